@@ -1,0 +1,47 @@
+"""Which kinds each side serves, and which kinds belong to each kind of placement."""
+
+from dataclasses import dataclass
+
+from apis.binding import Binding, ClusterResourceBinding, ResourceBinding
+from apis.cluster import InternalMemberCluster, MemberCluster
+from apis.meta import Object
+from apis.placement import ClusterResourcePlacement, Placement, ResourcePlacement
+from apis.snapshots import (
+    BaseResourceSnapshot,
+    ClusterResourceSnapshot,
+    ClusterSchedulingPolicySnapshot,
+    PolicySnapshot,
+    ResourceSnapshot,
+    SchedulingPolicySnapshot,
+)
+from apis.work import AppliedWork, Work
+
+
+@dataclass(frozen=True)
+class Family:
+    """A kind of placement and the kinds made for it. One code path serves both families."""
+
+    placement: type[Placement]
+    policy_snapshot: type[PolicySnapshot]
+    resource_snapshot: type[BaseResourceSnapshot]
+    binding: type[Binding]
+
+
+CLUSTER_SCOPED = Family(
+    ClusterResourcePlacement, ClusterSchedulingPolicySnapshot, ClusterResourceSnapshot, ClusterResourceBinding
+)
+NAMESPACED = Family(ResourcePlacement, SchedulingPolicySnapshot, ResourceSnapshot, ResourceBinding)
+
+
+def family_in(namespace: str) -> Family:
+    return NAMESPACED if namespace else CLUSTER_SCOPED
+
+
+HUB_KINDS: tuple[type[Object], ...] = (
+    MemberCluster,
+    InternalMemberCluster,
+    *vars(CLUSTER_SCOPED).values(),
+    *vars(NAMESPACED).values(),
+    Work,
+)
+MEMBER_KINDS: tuple[type[Object], ...] = (AppliedWork,)

@@ -1,0 +1,112 @@
+"""What all stored objects share: metadata, and the description of a kind."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import ClassVar, Self
+
+from pydantic import AwareDatetime
+
+from apis.model import Json, Model
+
+Time = AwareDatetime
+
+
+def now() -> datetime:
+    """The current time at the API's precision, so that it reads back unchanged."""
+    return datetime.now(UTC).replace(microsecond=0)
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    path: str
+    type: str = "string"
+    wide: bool = False
+
+
+AGE = Column("Age", ".metadata.creationTimestamp", "date")
+GENERATION = Column("Gen", ".metadata.generation")
+
+
+def condition_column(name: str, condition: str, field: str = "status", *, wide: bool = False) -> Column:
+    return Column(name, f'.status.conditions[?(@.type=="{condition}")].{field}', wide=wide)
+
+
+@dataclass(frozen=True)
+class Api:
+    """Where a kind is served and how kubectl shows it. `version` is the one that is stored and that we speak."""
+
+    group: str
+    kind: str
+    plural: str
+    namespaced: bool
+    version: str = "v1beta1"
+    also_served: tuple[str, ...] = ("v1",)
+    short_names: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
+    columns: tuple[Column, ...] = (AGE,)
+    created_blocks: tuple[str, ...] = ()
+    """Paths of optional blocks that the API server creates, with their defaults, when they are missing."""
+
+    @property
+    def api_version(self) -> str:
+        return f"{self.group}/{self.version}"
+
+
+class OwnerReference(Model):
+    api_version: str
+    kind: str
+    name: str
+    uid: str
+    controller: bool = False
+    block_owner_deletion: bool = False
+
+
+class ObjectMeta(Model):
+    name: str
+    namespace: str = ""
+    uid: str = ""
+    resource_version: str = ""
+    generation: int = 0
+    creation_timestamp: Time | None = None
+    deletion_timestamp: Time | None = None
+    labels: dict[str, str] = {}
+    annotations: dict[str, str] = {}
+    finalizers: tuple[str, ...] = ()
+    owner_references: tuple[OwnerReference, ...] = ()
+
+
+class Stored(Model):
+    """Any object, seen by its metadata alone."""
+
+    metadata: ObjectMeta
+
+    @property
+    def name(self) -> str:
+        return self.metadata.name
+
+    @property
+    def deleting(self) -> bool:
+        return self.metadata.deletion_timestamp is not None
+
+
+class Object(Stored):
+    """An object of one of our kinds."""
+
+    api: ClassVar[Api]
+
+    def to_json(self) -> Json:
+        return {"apiVersion": self.api.api_version, "kind": self.api.kind, **super().to_json()}
+
+    def as_owner(self, *, controller: bool = False, blocking: bool = False) -> OwnerReference:
+        return OwnerReference(
+            api_version=self.api.api_version,
+            kind=self.api.kind,
+            name=self.name,
+            uid=self.metadata.uid,
+            controller=controller,
+            block_owner_deletion=blocking,
+        )
+
+    def with_annotations(self, annotations: dict[str, str]) -> Self:
+        return self.model_copy(update={"metadata": self.metadata.model_copy(update={"annotations": annotations})})

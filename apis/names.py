@@ -1,0 +1,56 @@
+"""Labels, annotations, finalizers and well-known names. Clients depend on each of them."""
+
+CLUSTER_GROUP = "cluster.kubernetes-fleet.io"
+PLACEMENT_GROUP = "placement.kubernetes-fleet.io"
+FLEETHUB_GROUP = "fleethub.dev"
+
+SYSTEM_NAMESPACE = "fleet-system"
+MEMBER_NAMESPACE_PREFIX = "fleet-member-"
+
+
+def member_namespace(member: str) -> str:
+    return MEMBER_NAMESPACE_PREFIX + member
+
+
+class Label:
+    MEMBER_NAME = "kubernetes-fleet.io/member-name"
+    FLEET_RESOURCE = "kubernetes-fleet.io/is-fleet-resource"
+    PLACEMENT = "kubernetes-fleet.io/parent-CRP"
+    PLACEMENT_NAMESPACE = "kubernetes-fleet.io/parent-placement-namespace"
+    LATEST = "kubernetes-fleet.io/is-latest-snapshot"
+    POLICY_INDEX = "kubernetes-fleet.io/policy-index"
+    RESOURCE_INDEX = "kubernetes-fleet.io/resource-index"
+    BINDING = "kubernetes-fleet.io/parent-resource-binding"
+    WORK_RESOURCE_INDEX = "kubernetes-fleet.io/parent-resource-snapshot-index"
+
+
+class Annotation:
+    PLACEMENT_GENERATION = "kubernetes-fleet.io/CRP-generation"
+    NUMBER_OF_CLUSTERS = "kubernetes-fleet.io/number-of-clusters"
+    PREVIOUS_BINDING_STATE = "kubernetes-fleet.io/previous-binding-state"
+    RESOURCE_HASH = "kubernetes-fleet.io/resource-hash"
+    SNAPSHOT_COUNT = "kubernetes-fleet.io/number-of-resource-snapshots"
+    ENVELOPE_COUNT = "kubernetes-fleet.io/number-of-enveloped-object"
+    SUBINDEX = "kubernetes-fleet.io/subindex-of-resource-snapshot"
+    CHANGE_DETECTED = "kubernetes-fleet.io/next-resource-snapshot-candidate-detection-time"
+    WORK_SNAPSHOT = "kubernetes-fleet.io/parent-resource-snapshot-name"
+    CLUSTER_OVERRIDES_HASH = "kubernetes-fleet.io/parent-cluster-resource-override-snapshot-hash"
+    OVERRIDES_HASH = "kubernetes-fleet.io/parent-resource-override-snapshot-hash"
+    SPEC_HASH = "kubernetes-fleet.io/spec-hash"
+    LAST_APPLIED = "kubernetes-fleet.io/last-applied-configuration"
+    ABANDON = "fleethub.dev/abandon"
+
+
+class Finalizer:
+    MEMBER = "kubernetes-fleet.io/membercluster-finalizer"
+    PLACEMENT = "kubernetes-fleet.io/crp-cleanup"
+    SCHEDULER = "kubernetes-fleet.io/scheduler-cleanup"
+    SCHEDULER_BINDING = "kubernetes-fleet.io/scheduler-crb-cleanup"
+    WORK = "kubernetes-fleet.io/work-cleanup"
+
+
+class Property:
+    NODE_COUNT = "kubernetes-fleet.io/node-count"
+    VERSION = "k8s.io/k8s-version"
+    CERTIFICATE_AUTHORITY = "k8s.io/cluster-certificate-authority-data"
+    RESOURCE_PREFIX = "resources.kubernetes-fleet.io/"

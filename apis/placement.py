@@ -1,0 +1,194 @@
+"""Placements: which resources go to which clusters."""
+
+from typing import Annotated, Literal
+
+from apis.conditions import Condition, Conditions
+from apis.meta import AGE, GENERATION, Api, Column, Object, condition_column
+from apis.model import Int32, Model, Rule, Schema
+from apis.names import PLACEMENT_GROUP
+from apis.policy import Policy
+from apis.reports import NamespacedName, ObjectReports, ResourceIdentifier
+from apis.selectors import LabelSelector
+from apis.strategy import Strategy
+
+CATEGORIES = ("fleet", "fleet-placement")
+MAX_CLUSTER_ENTRIES = 100
+
+
+class ResourceSelector(Model):
+    """Selects objects of one kind on the hub: by name, by labels, or all of them."""
+
+    rules = (
+        Rule(
+            "!has(self.labelSelector) || !has(self.name) || self.name == ''",
+            "set either name or labelSelector, not both",
+        ),
+    )
+
+    group: str
+    """The API group. Empty for the core group."""
+    version: str
+    """The API version."""
+    kind: str
+    """The kind."""
+    name: str = ""
+    """The name of one object."""
+    label_selector: LabelSelector | None = None
+    selection_scope: Literal["NamespaceOnly", "NamespaceWithResources", "NamespaceWithResourceSelectors"] = (
+        "NamespaceWithResources"
+    )
+    """For a Namespace: whether it comes alone, with all that is in it, or with what the other selectors find in it."""
+
+    @property
+    def selects_namespaces(self) -> bool:
+        return (self.group, self.kind) == ("", "Namespace")
+
+
+def _unset(*lists: str) -> str:
+    return " && ".join(f"(!has(self.{name}) || size(self.{name}) == 0)" for name in lists)
+
+
+PlacementPolicy = Annotated[
+    Policy,
+    Rule(
+        "self.placementType != 'PickFixed' || (!has(self.affinity) && !has(self.numberOfClusters) && "
+        f"{_unset('topologySpreadConstraints', 'tolerations')})",
+        "PickFixed takes only clusterNames: remove affinity, numberOfClusters, topologySpreadConstraints and tolerations",
+    ),
+    Rule(
+        "self.placementType != 'PickAll' || (!has(self.numberOfClusters) && "
+        f"{_unset('clusterNames', 'topologySpreadConstraints')})",
+        "PickAll takes no clusterNames, numberOfClusters or topologySpreadConstraints: remove them, or use another type",
+    ),
+    Rule(
+        f"self.placementType != 'PickN' || (has(self.numberOfClusters) && {_unset('clusterNames')})",
+        "PickN needs numberOfClusters and takes no clusterNames",
+    ),
+]
+
+
+class PlacementSpec(Model):
+    """What to place, where and how."""
+
+    rules = (
+        Rule("!has(oldSelf.policy) || has(self.policy)", "policy cannot be removed: edit it instead"),
+        Rule(
+            "(has(self.policy) ? self.policy.placementType : 'PickAll') == "
+            "(has(oldSelf.policy) ? oldSelf.policy.placementType : 'PickAll')",
+            "placementType cannot change: create a new placement",
+        ),
+        Rule(
+            "!has(oldSelf.strategy) || oldSelf.strategy.type != 'External' || "
+            "(has(self.strategy) && self.strategy.type == 'External')",
+            "strategy.type cannot change back from External: create a new placement",
+        ),
+    )
+
+    resource_selectors: Annotated[tuple[ResourceSelector, ...], Schema(minItems=1, maxItems=100)]
+    """The objects to place: all that any selector finds."""
+    policy: PlacementPolicy | None = None
+    strategy: Strategy = Strategy()
+    revision_history_limit: Annotated[Int32, Schema(minimum=1, maximum=1000)] = 10
+    """How many policy snapshots and resource revisions are kept. A revision that a cluster runs is always kept."""
+    status_reporting_scope: Literal["ClusterScopeOnly", "NamespaceAccessible"] = "ClusterScopeOnly"
+    """Whether a copy of the status is kept in the selected namespace."""
+
+
+class ClusterStatus(ObjectReports):
+    """The placement on one cluster. An entry without a name stands for a cluster that is wanted and was not found."""
+
+    cluster_name: str = ""
+    """The cluster."""
+    observed_resource_index: str = ""
+    """The revision that was sent to the cluster."""
+    conditions: tuple[Condition, ...] = ()
+    """The stages from Scheduled to Available, up to the first that is not True."""
+    applicable_resource_overrides: tuple[NamespacedName, ...] = ()
+    """The override snapshots in use."""
+    applicable_cluster_resource_overrides: tuple[str, ...] = ()
+    """The cluster-scoped override snapshots in use."""
+
+
+class ClusterCounts(Model):
+    """Totals over all clusters, including those that placementStatuses leaves out."""
+
+    selected: int
+    """Clusters that are picked."""
+    up_to_date: int
+    """Picked clusters that were sent the latest revision."""
+    available: int
+    """Picked clusters on which the revision that they were sent is available."""
+    vacating: int
+    """Clusters that are no longer picked and may still hold the resources."""
+    omitted: int
+    """Entries left out of placementStatuses."""
+    summary: str
+    """available/selected, for kubectl's table."""
+
+
+class PlacementStatus(Model):
+    """How far the placement has come."""
+
+    conditions: Conditions = ()
+    """The stages from Scheduled to Available over all picked clusters, up to the first that is not True."""
+    observed_resource_index: str = ""
+    """The latest revision of the selected resources."""
+    selected_resources: tuple[ResourceIdentifier, ...] = ()
+    """The objects of that revision."""
+    omitted_selected_resources: int = 0
+    """How many objects selectedResources leaves out to keep the status small."""
+    placement_statuses: tuple[ClusterStatus, ...] = ()
+    """At most 100 clusters, those in trouble first."""
+    clusters: ClusterCounts | None = None
+
+
+class Placement(Object):
+    rules = (Rule("size(self.metadata.name) <= 63", "shorten the name to at most 63 characters"),)
+
+    spec: PlacementSpec
+    status: PlacementStatus = PlacementStatus()
+
+
+def _columns(kind: str) -> tuple[Column, ...]:
+    return (
+        GENERATION,
+        Column("Type", ".spec.policy.placementType", wide=True),
+        condition_column("Scheduled", f"{kind}Scheduled"),
+        condition_column("Scheduled-Gen", f"{kind}Scheduled", "observedGeneration"),
+        condition_column("Work-Synchronized", f"{kind}WorkSynchronized", wide=True),
+        condition_column("Work-Synchronized-Gen", f"{kind}WorkSynchronized", "observedGeneration", wide=True),
+        condition_column("Available", f"{kind}Available"),
+        condition_column("Available-Gen", f"{kind}Available", "observedGeneration"),
+        Column("Clusters-Available", ".status.clusters.summary"),
+        Column("Up-To-Date", ".status.clusters.upToDate", "integer"),
+        AGE,
+    )
+
+
+class ClusterResourcePlacement(Placement):
+    """Places cluster-scoped objects, or namespaces with their contents, on member clusters."""
+
+    api = Api(
+        PLACEMENT_GROUP,
+        "ClusterResourcePlacement",
+        "clusterresourceplacements",
+        namespaced=False,
+        short_names=("crp",),
+        categories=CATEGORIES,
+        columns=_columns("ClusterResourcePlacement"),
+        created_blocks=("spec.policy", "spec.strategy", "spec.strategy.applyStrategy"),
+    )
+
+
+class ResourcePlacement(Placement):
+    """Places objects of its own namespace on member clusters that have that namespace."""
+
+    api = Api(
+        PLACEMENT_GROUP,
+        "ResourcePlacement",
+        "resourceplacements",
+        namespaced=True,
+        short_names=("rp",),
+        categories=CATEGORIES,
+        columns=_columns("ResourcePlacement"),
+    )

@@ -1,0 +1,144 @@
+"""Works, which carry manifests to one member, and the AppliedWorks that own the objects there."""
+
+from apis.conditions import Condition
+from apis.meta import AGE, Api, Object, Time, condition_column
+from apis.model import Int64, Manifest, Model
+from apis.names import PLACEMENT_GROUP
+from apis.placement import CATEGORIES
+from apis.reports import Diff, Drift, describe
+from apis.strategy import ApplyStrategy, ReportBackStrategy
+
+
+class Workload(Model):
+    """What the member is to run."""
+
+    manifests: tuple[Manifest, ...] = ()
+    """The objects."""
+
+
+class WorkSpec(Model):
+    """The objects and how to apply them."""
+
+    workload: Workload = Workload()
+    apply_strategy: ApplyStrategy | None = None
+    report_back_strategy: ReportBackStrategy | None = None
+
+
+class ManifestIdentifier(Model):
+    """Names one manifest of a Work."""
+
+    ordinal: int
+    """Its position in the Work, from 0."""
+    group: str = ""
+    """The API group. Empty for the core group."""
+    version: str = ""
+    """The API version."""
+    kind: str = ""
+    """The kind."""
+    resource: str = ""
+    """The kind's plural. Empty if the member does not serve the kind."""
+    namespace: str = ""
+    """The namespace. Empty for a cluster-scoped object."""
+    name: str = ""
+    """The name."""
+
+    @property
+    def identity(self) -> tuple[str, str, str, str]:
+        """What makes two manifests the same object. The version is no part of it."""
+        return self.group, self.kind, self.namespace, self.name
+
+    def __str__(self) -> str:
+        return describe(self.kind, self.namespace, self.name)
+
+
+class DriftDetails(Drift):
+    """How an applied object has changed on the member."""
+
+    observed_in_member_cluster_generation: Int64
+    """The generation of the member's object."""
+
+
+class DiffDetails(Diff):
+    """How an object that is not applied differs on the member."""
+
+    observed_in_member_cluster_generation: Int64 | None = None
+    """The generation of the member's object, if it exists."""
+
+
+class BackReportedStatus(Model):
+    """The status of the member's object."""
+
+    observation_time: Time
+    """When it was read."""
+    observed_status: Manifest | None = None
+    """The object's apiVersion, kind and status."""
+
+
+class ManifestStatus(Model):
+    """The state of one manifest on the member."""
+
+    identifier: ManifestIdentifier
+    conditions: tuple[Condition, ...]
+    """Applied and Available. Their observedGeneration is that of the member's object."""
+    drift_details: DriftDetails | None = None
+    diff_details: DiffDetails | None = None
+    back_reported_status: BackReportedStatus | None = None
+
+
+class WorkStatus(Model):
+    """The member's report."""
+
+    conditions: tuple[Condition, ...]
+    """Applied and Available, over all manifests."""
+    manifest_conditions: tuple[ManifestStatus, ...] = ()
+    """One entry for each manifest, in order."""
+
+
+class Work(Object):
+    """Manifests for one member, in its namespace on the hub. The hub writes the spec, the agent the status."""
+
+    api = Api(
+        PLACEMENT_GROUP,
+        "Work",
+        "works",
+        namespaced=True,
+        categories=CATEGORIES,
+        columns=(condition_column("Applied", "Applied"), condition_column("Available", "Available"), AGE),
+    )
+
+    spec: WorkSpec = WorkSpec()
+    status: WorkStatus = WorkStatus(conditions=())
+
+
+class AppliedWorkSpec(Model):
+    """The Work that this stands for."""
+
+    work_name: str
+    """The Work's name."""
+    work_namespace: str
+    """The Work's namespace on the hub."""
+
+
+class AppliedResource(ManifestIdentifier):
+    """An object on the member."""
+
+    uid: str = ""
+    """The object's uid, once it is applied."""
+
+
+class AppliedWorkStatus(Model):
+    """The record of what was placed, from which leftovers are pruned."""
+
+    applied_resources: tuple[AppliedResource, ...] = ()
+    """The objects that are applied."""
+    pending_resources: tuple[AppliedResource, ...] = ()
+    """Other objects that this may own: those about to be applied, those that failed, and those still to be pruned."""
+
+
+class AppliedWork(Object):
+    """Owns, on a member, the objects that one Work placed. Deleting it deletes them. Written by the agent."""
+
+    api = Api(PLACEMENT_GROUP, "AppliedWork", "appliedworks", namespaced=False, categories=CATEGORIES)
+
+    spec: AppliedWorkSpec
+    status: AppliedWorkStatus = AppliedWorkStatus()

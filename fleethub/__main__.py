@@ -1,0 +1,3 @@
+from fleethub.cli import main
+
+main()

@@ -1,0 +1,22 @@
+"""The `fleethub` command. Each command imports what it needs when it runs, so that the others start quickly."""
+
+import sys
+
+import typer
+
+from fleethub.cli import agents, manifests
+from kube.errors import KubeError
+
+app = typer.Typer(
+    help="Place Kubernetes resources on a fleet of clusters.", no_args_is_help=True, pretty_exceptions_enable=False
+)
+app.command()(manifests.manifests)
+app.command()(agents.hub)
+app.command()(agents.member)
+
+
+def main() -> None:
+    try:
+        app(prog_name="fleethub")
+    except KubeError as error:
+        sys.exit(f"fleethub: {error}")

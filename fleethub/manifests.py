@@ -1,0 +1,15 @@
+"""What must be installed on a cluster before an agent can run there."""
+
+from typing import Literal
+
+import orjson
+
+from apis.crd import custom_resource_definition
+from apis.kinds import HUB_KINDS, MEMBER_KINDS
+from apis.model import Json
+
+
+def manifests_for(side: Literal["hub", "member"]) -> list[Json]:
+    objects = [custom_resource_definition(kind) for kind in (HUB_KINDS if side == "hub" else MEMBER_KINDS)]
+    unshared: list[Json] = orjson.loads(orjson.dumps(objects))  # or YAML would print anchors
+    return unshared

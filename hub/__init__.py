@@ -1,0 +1,1 @@
+"""The hub: membership, and one reconcile for each placement."""

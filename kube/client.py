@@ -1,0 +1,189 @@
+"""Calls to one API server. Objects are plain JSON, decoded once, and every call has a time limit."""
+
+import asyncio
+import random
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from math import inf
+from time import monotonic
+from urllib.parse import urlencode
+
+import aiohttp
+import orjson
+
+from kube import metrics
+from kube.connection import Connection, Credentials
+from kube.errors import ApiError, ConfigError, NotLeading, Unreachable
+from kube.resource import Json, Key, Kind, key_of, path
+
+JSON = "application/json"
+_METADATA = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1"
+_METADATA_LIST = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"
+
+CALL_SECONDS = 30
+PAGE_SIZE = 500
+THROTTLED_ATTEMPTS = 4
+# The server sends a bookmark about once a minute, so a longer silence means a dead connection.
+WATCH_SILENCE_SECONDS = 75
+
+
+class Client:
+    def __init__(self, connection: Connection, field_manager: str) -> None:
+        self.connection = connection
+        self.field_manager = field_manager
+        self.may_write_until = inf
+        """A monotonic time, which leader election moves on with each renewal."""
+
+    async def request(
+        self,
+        method: str,
+        target: str,
+        query: dict[str, str] | None = None,
+        body: object = None,
+        *,
+        content_type: str = JSON,
+        accept: str = JSON,
+        timeout: float = CALL_SECONDS,
+    ) -> bytes:
+        headers = {"Accept": accept, "Content-Type": content_type}
+        data = None if body is None else orjson.dumps(body)
+        attempts_left = THROTTLED_ATTEMPTS
+        while True:
+            await self.connection.refresh()
+            if method != "GET" and monotonic() >= self.may_write_until:
+                raise NotLeading("this process does not hold the leader's lease")
+            with self._answered(method), metrics.REQUEST_SECONDS.labels(method).time():
+                limit = aiohttp.ClientTimeout(total=timeout)
+                async with await self.connection.send(method, _url(target, query), headers, data, limit) as response:
+                    content = await response.read()
+            metrics.REQUESTS.labels(method, response.status).inc()
+            if response.status < 300:
+                return content
+            attempts_left -= 1
+            pause = response.headers.get("Retry-After", "")
+            if response.status != 429 or not pause.isdecimal() or not attempts_left:
+                raise ApiError.from_response(response.status, content)
+            await asyncio.sleep(min(int(pause), CALL_SECONDS))
+
+    async def read(self, target: str, query: dict[str, str] | None = None, accept: str = JSON) -> Json:
+        return _decode(await self.request("GET", target, query, accept=accept))
+
+    async def get(self, kind: Kind, key: Key) -> Json | None:
+        """The object, or None if the server says that it does not exist."""
+        try:
+            return await self.read(path(kind, *key))
+        except ApiError as error:
+            if error.missing:
+                return None
+            raise
+
+    async def pages(
+        self, kind: Kind, namespace: str = "", query: dict[str, str] | None = None, *, metadata_only: bool = False
+    ) -> AsyncIterator[Json]:
+        query = (query or {}) | {"limit": str(PAGE_SIZE)}
+        while True:
+            page = await self.read(path(kind, namespace), query, _METADATA_LIST if metadata_only else JSON)
+            page["items"] = page.get("items") or []
+            yield page
+            if not page["metadata"].get("continue"):
+                return
+            query["continue"] = page["metadata"]["continue"]
+
+    async def items(
+        self, kind: Kind, namespace: str = "", *, labels: str = "", metadata_only: bool = False
+    ) -> list[Json]:
+        pages = self.pages(kind, namespace, {"labelSelector": labels}, metadata_only=metadata_only)
+        return [item async for page in pages for item in page["items"]]
+
+    async def watch(
+        self, kind: Kind, namespace: str, query: dict[str, str], *, metadata_only: bool = False
+    ) -> AsyncGenerator[Json]:
+        """Events until the server ends the watch, which it is asked to do every few minutes."""
+        query = query | {"watch": "1", "allowWatchBookmarks": "true", "timeoutSeconds": str(random.randint(300, 600))}
+        headers = {"Accept": _METADATA if metadata_only else JSON}
+        limit = aiohttp.ClientTimeout(connect=CALL_SECONDS, sock_read=WATCH_SILENCE_SECONDS)
+        await self.connection.refresh()
+        with self._answered("WATCH"):
+            target = _url(path(kind, namespace), query)
+            async with await self.connection.send("GET", target, headers, None, limit) as response:
+                metrics.REQUESTS.labels("WATCH", response.status).inc()
+                if response.status != 200:
+                    raise ApiError.from_response(response.status, await response.read())
+                rest = b""
+                async for chunk in response.content.iter_any():
+                    *lines, rest = (rest + chunk).split(b"\n")
+                    for line in lines:
+                        yield _decode(line)
+
+    async def create(self, kind: Kind, obj: Json) -> Json:
+        return await self._write("POST", path(kind, obj["metadata"].get("namespace", "")), obj)
+
+    async def create_subresource(self, kind: Kind, key: Key, subresource: str, body: Json) -> Json:
+        return await self._write("POST", path(kind, *key, subresource), body)
+
+    async def replace(self, kind: Kind, obj: Json) -> Json:
+        return await self._write("PUT", path(kind, *key_of(obj)), obj)
+
+    async def merge(self, kind: Kind, key: Key, patch: Json, subresource: str = "") -> Json:
+        return await self._write("PATCH", path(kind, *key, subresource), patch, "application/merge-patch+json")
+
+    async def set_fields(self, kind: Kind, key: Key, fields: Json, subresource: str = "") -> Json:
+        """Replace whole fields, given by JSON pointer. Naming the uid or resourceVersion makes it a precondition."""
+        patch = [{"op": "add", "path": pointer, "value": value} for pointer, value in fields.items()]
+        return await self._write("PATCH", path(kind, *key, subresource), patch, "application/json-patch+json")
+
+    async def apply(self, kind: Kind, obj: Json, *, force: bool = True) -> Json:
+        target = path(kind, *key_of(obj))
+        return await self._write("PATCH", target, obj, "application/apply-patch+yaml", force=str(force).lower())
+
+    async def delete(self, kind: Kind, key: Key, *, uid: str = "", propagation: str = "Background") -> Json | None:
+        """The object if finalizers hold it, or None once it is gone."""
+        options = {"propagationPolicy": propagation} | ({"preconditions": {"uid": uid}} if uid else {})
+        try:
+            answer = _decode(await self.request("DELETE", path(kind, *key), body=options))
+        except ApiError as error:
+            if error.missing:
+                return None
+            raise
+        return answer if answer["metadata"].get("deletionTimestamp") else None
+
+    async def _write(self, method: str, target: str, body: object, content_type: str = JSON, **query: str) -> Json:
+        query["fieldManager"] = self.field_manager
+        return _decode(await self.request(method, target, query, body, content_type=content_type))
+
+    @contextmanager
+    def _answered(self, verb: str) -> Iterator[None]:
+        try:
+            yield
+        except (aiohttp.ClientError, OSError) as error:
+            metrics.REQUESTS.labels(verb, "error").inc()
+            cause = "no answer in time" if isinstance(error, TimeoutError) else " ".join(str(error).split())
+            raise Unreachable(f"cannot reach the API server at {self.connection.host}: {cause}") from error
+
+
+@asynccontextmanager
+async def connect(credentials: Credentials, field_manager: str = "fleethub") -> AsyncIterator[Client]:
+    """A client whose server has answered once and accepted the credentials."""
+    connection = Connection(credentials)
+    try:
+        await connection.load()
+        client = Client(connection, field_manager)
+        try:
+            await client.request("GET", "/api", timeout=10)
+        except ApiError as error:
+            raise ConfigError(f"the API server at {connection.host} refuses these credentials: {error}") from error
+        yield client
+    finally:
+        await connection.close()
+
+
+def _url(target: str, query: dict[str, str] | None) -> str:
+    return f"{target}?{urlencode(query)}" if query else target
+
+
+def _decode(content: bytes) -> Json:
+    try:
+        decoded: Json = orjson.loads(content)
+    except orjson.JSONDecodeError as error:
+        raise Unreachable("the answer is not from a Kubernetes API server: it is not JSON") from error
+    return decoded

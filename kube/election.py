@@ -1,0 +1,134 @@
+"""Leader election on a Lease.
+
+The leader gives up well before its lease ends: its clients refuse to write from that moment, even if a renewal hangs
+or the process was paused. Standbys time the lease on their own clocks, from when they saw it change.
+"""
+
+import asyncio
+import socket
+import uuid
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from datetime import UTC, datetime
+from time import monotonic
+
+import structlog
+
+from kube import metrics
+from kube.client import Client
+from kube.errors import ApiError, KubeError, NotLeading
+from kube.informer import Informer
+from kube.resource import LEASES, NAMESPACES, Json, Key
+from kube.tasks import in_background
+
+RELEASE_SECONDS = 2
+log = structlog.get_logger()
+
+
+class Election:
+    def __init__(self, client: Client, lease: Key, seconds: int, fenced: Sequence[Client]) -> None:
+        """`client` reaches the Lease. The `fenced` clients may write only while this process leads."""
+        self._client, self._key, self._seconds, self._fenced = client, lease, seconds, fenced
+        self._identity = f"{socket.gethostname()}_{uuid.uuid4().hex[:8]}"
+        self._retry_seconds = seconds / 15
+        self._allow_writes_until(0)
+
+    @asynccontextmanager
+    async def leading(self) -> AsyncIterator[None]:
+        """Wait for the lease and hold it for the block. Losing it ends the block with NotLeading."""
+        metrics.LEADING.labels(self._key.name).set(0)
+        await self._acquire()
+        log.info("leading", lease=str(self._key), identity=self._identity)
+        metrics.LEADING.labels(self._key.name).set(1)
+        try:
+            async with in_background(self._keep()):
+                yield
+        finally:
+            self._allow_writes_until(0)
+            metrics.LEADING.labels(self._key.name).set(0)
+            await self._release()
+
+    async def _acquire(self) -> None:
+        name = f"metadata.name={self._key.name}"
+        leases: Informer[Json] = Informer(self._client, LEASES, dict, namespace=self._key.namespace, fields=name)
+        changed = asyncio.Event()
+        leases.subscribe(lambda _: changed.set())
+        log.info("waiting for the lease", lease=str(self._key))
+        async with in_background(leases.run()):
+            await leases.synced.wait()
+            seen, expires = None, 0.0
+            while True:
+                changed.clear()
+                lease = leases.get(self._key)
+                if lease is not None and lease is not seen:  # a deleted lease still has to run out
+                    spec = lease.get("spec", {})
+                    held = spec.get("holderIdentity") not in (None, "", self._identity)
+                    seen, expires = (
+                        lease,
+                        monotonic() + (spec.get("leaseDurationSeconds", self._seconds) if held else 0),
+                    )
+                if monotonic() >= expires and await self._try_claim(lease):
+                    return
+                with suppress(TimeoutError):
+                    left = expires - monotonic()
+                    await asyncio.wait_for(changed.wait(), left if left > 0 else self._retry_seconds)
+
+    async def _try_claim(self, lease: Json | None) -> bool:
+        try:
+            await self._claim(lease)
+        except KubeError as error:
+            if isinstance(error, ApiError) and error.missing and error.details.get("kind") == "namespaces":
+                return await self._create_namespace() and await self._try_claim(lease)
+            log.warning("could not take the lease", error=str(error))
+            return False
+        return True
+
+    async def _create_namespace(self) -> bool:
+        try:
+            await self._client.create(NAMESPACES, {"metadata": {"name": self._key.namespace}})
+        except KubeError as error:
+            log.warning("could not create the lease's namespace", error=str(error))
+            return False
+        return True
+
+    async def _claim(self, lease: Json | None) -> None:
+        started, now = monotonic(), datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+        spec = lease.get("spec", {}) if lease else {}
+        if spec.get("holderIdentity") != self._identity:
+            spec = {"acquireTime": now, "leaseTransitions": spec.get("leaseTransitions", -1) + 1}
+        spec = spec | {"holderIdentity": self._identity, "leaseDurationSeconds": self._seconds, "renewTime": now}
+        if lease:
+            await self._client.replace(LEASES, lease | {"spec": spec})
+        else:
+            await self._client.create(LEASES, {"metadata": self._key._asdict(), "spec": spec})
+        self._allow_writes_until(started + self._seconds * 2 / 3)
+
+    async def _keep(self) -> None:
+        while (left := self._deadline - monotonic()) > 0:
+            try:
+                # A third of the lease at most, so that one hung call leaves time for another.
+                async with asyncio.timeout(min(left, self._seconds / 3)):
+                    await asyncio.sleep(self._retry_seconds * 2)
+                    lease = await self._client.get(LEASES, self._key)
+                    if lease and not self._is_ours(lease):
+                        break
+                    await self._claim(lease)
+            except (KubeError, TimeoutError) as error:
+                log.warning("could not renew the lease", error=str(error) or "no answer in time")
+        self._allow_writes_until(0)
+        raise NotLeading(f"lost the lease {self._key}: stopping, so that another replica can lead")
+
+    async def _release(self) -> None:
+        with suppress(KubeError, TimeoutError):  # then the lease runs out by itself
+            async with asyncio.timeout(RELEASE_SECONDS):
+                lease = await self._client.get(LEASES, self._key)
+                if lease and self._is_ours(lease):
+                    await self._client.replace(LEASES, lease | {"spec": lease["spec"] | {"holderIdentity": ""}})
+
+    def _is_ours(self, lease: Json) -> bool:
+        return bool(lease.get("spec", {}).get("holderIdentity") == self._identity)
+
+    def _allow_writes_until(self, deadline: float) -> None:
+        self._deadline = deadline
+        for client in self._fenced:
+            client.may_write_until = deadline

@@ -1,0 +1,110 @@
+"""Keeps a store in step with the API server, and feeds our own writes into it."""
+
+import asyncio
+import random
+from collections.abc import Callable
+from contextlib import aclosing
+from time import monotonic
+
+import structlog
+
+from kube.client import Client
+from kube.errors import ApiError, KubeError
+from kube.resource import Json, Key, Kind, key_of
+from kube.store import Store, T, no_owner
+
+FIRST_RETRY_SECONDS = 0.2
+LAST_RETRY_SECONDS = 4.0
+log = structlog.get_logger()
+
+
+class Informer(Store[T]):
+    def __init__(
+        self,
+        client: Client,
+        kind: Kind,
+        decode: Callable[[Json], T],
+        *,
+        owner: Callable[[Json], Key | None] = no_owner,
+        namespace: str = "",
+        labels: str = "",
+        fields: str = "",
+        metadata_only: bool = False,
+    ) -> None:
+        """`decode` keeps only what its readers need: that is all the memory an object takes."""
+        super().__init__(kind.kind, decode, owner)
+        self.client, self.kind = client, kind
+        self._namespace, self._metadata_only = namespace, metadata_only
+        self._query = {name: value for name, value in (("labelSelector", labels), ("fieldSelector", fields)) if value}
+        self.synced = asyncio.Event()
+        self.attempted = asyncio.Event()
+        """Set once the first list has succeeded or failed."""
+        self.error: KubeError | None = None
+        """Why the cache may be out of date."""
+
+    async def run(self) -> None:
+        must_list, pause = True, FIRST_RETRY_SECONDS
+        while True:
+            started = monotonic()
+            try:
+                if must_list:
+                    await self._list()
+                    must_list = False
+                must_list = not await self._watch()
+            except KubeError as error:
+                must_list = must_list or (isinstance(error, ApiError) and error.code == 410)
+                if str(error) != str(self.error):
+                    log.warning("watch interrupted", kind=self.kind.kind, error=str(error))
+                self.error = error
+                self.attempted.set()
+            if monotonic() - started > LAST_RETRY_SECONDS:
+                pause = FIRST_RETRY_SECONDS
+            await asyncio.sleep(pause * random.uniform(0.5, 1))
+            pause = min(pause * 2, LAST_RETRY_SECONDS)
+
+    async def _list(self) -> None:
+        keys, version = set(), ""
+        async for page in self.client.pages(self.kind, self._namespace, self._query, metadata_only=self._metadata_only):
+            version = page["metadata"]["resourceVersion"]
+            for item in page["items"]:
+                keys.add(key_of(item))
+                self.saw(item)
+        self.listed(keys, version)
+        self.error = None
+        self.synced.set()
+        self.attempted.set()
+
+    async def _watch(self) -> bool:
+        """Whether the next watch can resume where this one ended."""
+        query = self._query | {"resourceVersion": self.version}
+        events = self.client.watch(self.kind, self._namespace, query, metadata_only=self._metadata_only)
+        async with aclosing(events):
+            async for event in events:
+                if event["type"] == "ERROR":
+                    return False
+                if event["type"] != "BOOKMARK":
+                    self.saw(event["object"], deleted=event["type"] == "DELETED")
+                self.version, self.error = event["object"]["metadata"]["resourceVersion"], None
+        return True
+
+    async def create(self, obj: Json) -> None:
+        self.wrote(await self.client.create(self.kind, obj))
+
+    async def apply(self, obj: Json) -> None:
+        self.wrote(await self.client.apply(self.kind, obj))
+
+    async def set_fields(self, key: Key, uid: str, fields: Json, subresource: str = "") -> None:
+        """Replace fields that only we write, whatever else has changed. An object that is gone needs no write."""
+        try:
+            self.wrote(await self.client.set_fields(self.kind, key, {"/metadata/uid": uid} | fields, subresource))
+        except ApiError as error:
+            if not error.missing:
+                raise
+            self.deleted(key, uid)
+
+    async def delete(self, key: Key, uid: str, propagation: str = "Background") -> None:
+        held = await self.client.delete(self.kind, key, uid=uid, propagation=propagation)
+        if held:
+            self.wrote(held)
+        else:
+            self.deleted(key, uid)

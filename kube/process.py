@@ -1,0 +1,63 @@
+"""The life of an agent process: serve probes, win the lease, work, and stop cleanly on a signal."""
+
+import asyncio
+import signal
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from typing import Protocol
+
+import uvloop
+
+from kube.client import Client
+from kube.election import Election
+from kube.probes import Address, serve_probes
+from kube.resource import Key
+from kube.tasks import Job
+
+
+class Agent(Protocol):
+    async def run(self) -> None: ...
+
+    def not_ready(self) -> str | None:
+        """Why a running agent cannot do its work yet."""
+
+
+@dataclass(frozen=True)
+class Serving:
+    listen: Address
+    lease: Key | None
+    """None runs without leader election."""
+    lease_seconds: int = 15
+
+
+async def serve(agent: Agent, serving: Serving, home: Client, writers: Sequence[Client]) -> None:
+    """`home` reaches the cluster that holds the Lease.
+
+    A standby keeps no caches: filled after it leads, they hold every write of the former leader.
+    """
+    lease_client = Client(home.connection, "fleethub")
+    election = Election(lease_client, serving.lease, serving.lease_seconds, writers) if serving.lease else None
+    standing_by = election is not None
+    async with (
+        serve_probes(serving.listen, lambda: None if standing_by else agent.not_ready()),
+        election.leading() if election else nullcontext(),
+    ):
+        standing_by = False
+        await agent.run()
+
+
+def run_until_signalled(job: Job) -> bool:
+    """Whether the job ran to its end. SIGTERM and SIGINT cancel it, which lets it clean up."""
+
+    async def main() -> bool:
+        task = asyncio.ensure_future(job)
+        for number in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, task.cancel)
+        await asyncio.wait([task])
+        if task.cancelled():
+            return False
+        task.result()
+        return True
+
+    return uvloop.run(main())
