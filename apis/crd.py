@@ -51,7 +51,8 @@ def _version(kind: type[Object], version: str) -> Json:
         block = schema
         for name in path.split("."):
             block = block["properties"][name]
-        block["default"] = {}
+        # CEL rules judge a default as it is written, before its fields get their own.
+        block["default"] = {name: field["default"] for name, field in block["properties"].items() if "default" in field}
     return {
         "name": version,
         "served": True,
