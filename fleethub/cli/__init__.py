@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from fleethub.cli import agents, manifests
+from fleethub.cli import agents, local, manifests
 from kube.errors import KubeError
 
 app = typer.Typer(
@@ -13,6 +13,8 @@ app = typer.Typer(
 app.command()(manifests.manifests)
 app.command()(agents.hub)
 app.command()(agents.member)
+app.command()(local.up)
+app.command()(local.down)
 
 
 def main() -> None:

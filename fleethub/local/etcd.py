@@ -1,0 +1,65 @@
+"""The one etcd of a local fleet. It takes only clients with a certificate, and each cluster has a prefix in it."""
+
+import asyncio
+import platform
+
+from fleethub.local.binaries import binaries
+from fleethub.local.certificates import Authority
+from fleethub.local.directory import FleetDirectory
+from fleethub.local.ports import free_port
+
+
+class Etcd:
+    def __init__(self, directory: FleetDirectory) -> None:
+        self._process = directory.process("etcd")
+        self._folder = directory.state / "etcd"
+        self._authority = Authority(self._folder)
+        self._server, self._client = self._authority.issue("server"), self._authority.issue("client")
+        self._port = free_port()
+        self._url = f"https://127.0.0.1:{self._port}"
+
+    async def start(self) -> None:
+        peer_url = f"https://127.0.0.1:{free_port()}"
+        command = [
+            str(binaries() / "etcd"),
+            f"--data-dir={self._folder / 'data'}",
+            f"--listen-client-urls={self._url}",
+            f"--advertise-client-urls={self._url}",
+            f"--listen-peer-urls={peer_url}",
+            f"--initial-advertise-peer-urls={peer_url}",
+            f"--initial-cluster=default={peer_url}",
+            *self._tls_flags("--"),
+            *self._tls_flags("--peer-"),
+            "--logger=zap",
+            "--unsafe-no-fsync",  # the data does not outlive the process
+            "--experimental-watch-progress-notify-interval=5s",  # keeps the API servers' watch caches current
+        ]
+        architecture = platform.machine().replace("aarch64", "arm64")
+        self._process.start(command, ETCD_UNSUPPORTED_ARCH=architecture)  # 3.4 runs on Arm only when told to
+        await self._process.until("listen", self._listens)
+
+    def flags_for(self, cluster: str) -> list[str]:
+        """What kube-apiserver needs to keep a cluster here."""
+        return [
+            f"--etcd-servers={self._url}",
+            f"--etcd-prefix=/{cluster}",
+            f"--etcd-cafile={self._authority.certificate}",
+            f"--etcd-certfile={self._client.certificate}",
+            f"--etcd-keyfile={self._client.key}",
+        ]
+
+    def _tls_flags(self, prefix: str) -> list[str]:
+        return [
+            f"{prefix}cert-file={self._server.certificate}",
+            f"{prefix}key-file={self._server.key}",
+            f"{prefix}trusted-ca-file={self._authority.certificate}",
+            f"{prefix}client-cert-auth",
+        ]
+
+    async def _listens(self) -> bool:
+        try:
+            _, writer = await asyncio.open_connection("127.0.0.1", self._port)
+        except OSError:
+            return False
+        writer.close()
+        return True

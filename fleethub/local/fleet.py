@@ -1,0 +1,91 @@
+"""Starts a whole local fleet. `FleetDirectory.stop` ends it."""
+
+import sys
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from apis.cluster import MemberCluster
+from apis.conditions import find
+from apis.names import SYSTEM_NAMESPACE, Property
+from fleethub.local.agents import Agent
+from fleethub.local.binaries import install_binaries
+from fleethub.local.control_plane import ControlPlane
+from fleethub.local.directory import FleetDirectory
+from fleethub.local.etcd import Etcd
+from fleethub.local.kubeconfig import write_kubeconfig
+from fleethub.local.members import HUB, ZONE_LABEL, Member, member_cluster
+from fleethub.local.nodes.registration import register_nodes
+from fleethub.manifests import manifests_for
+from kube.client import Client, connect
+from kube.resource import SERVICE_ACCOUNTS, Key, path
+from kube.tasks import run_together
+
+HEARTBEAT_SECONDS = 2
+TOKEN_SECONDS = 365 * 24 * 3600
+_SYSTEM_NAMESPACE = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": SYSTEM_NAMESPACE}}
+
+
+async def start_fleet(
+    directory: FleetDirectory,
+    members: Sequence[Member],
+    hub_flags: Sequence[str] = (),
+    report: Callable[[str], None] = lambda step: None,
+) -> None:
+    """Returns once every member has joined and reported its nodes. `report` is told each step as it begins."""
+    with directory.starting():
+        await install_binaries(report)
+        report(f"Starting etcd and {len(members) + 1} Kubernetes control planes")
+        hub = await start_clusters(directory, members)
+        report(f"Starting the hub and joining {len(members)} {'member' if len(members) == 1 else 'members'}")
+        hub_agent = Agent.of_hub(directory, *hub_flags)
+        hub_agent.start()
+        await hub_agent.until_ready()
+        await run_together(*(_join(directory, hub, member) for member in members))
+
+
+async def start_clusters(directory: FleetDirectory, members: Sequence[Member]) -> ControlPlane:
+    """Everything but our agents. Returns the hub's control plane."""
+    etcd = Etcd(directory)
+    await etcd.start()
+    hub = ControlPlane(directory, etcd, HUB)
+    planes = {member: ControlPlane(directory, etcd, member.name, member.number) for member in members}
+    write_kubeconfig(directory.kubeconfig, hub.admin, *(plane.admin for plane in planes.values()))
+    await run_together(_start(hub, "hub"), *(_start(plane, "member") for plane in planes.values()))
+    for member, plane in planes.items():
+        async with connect(plane.credentials) as client:
+            await register_nodes(client, member)
+    if members:
+        kubeconfigs = (directory.kubeconfig_of(member.name) for member in members)
+        directory.process("nodes").start([sys.executable, "-m", "fleethub.local.nodes", *kubeconfigs])
+    return hub
+
+
+async def _start(plane: ControlPlane, side: Literal["hub", "member"]) -> None:
+    await plane.start_api_server([_SYSTEM_NAMESPACE, *manifests_for(side)])
+    await plane.start_controller_manager()
+
+
+async def _join(directory: FleetDirectory, hub: ControlPlane, member: Member) -> None:
+    name = member.name
+    async with connect(hub.credentials) as client:
+        await client.create(MemberCluster.api, member_cluster(name, {ZONE_LABEL: member.zone}, HEARTBEAT_SECONDS))
+        access = hub.admin._replace(user={"token": await _new_account_token(client, name)})
+        write_kubeconfig(directory.kubeconfig_of(HUB, user=name), access)
+        agent = Agent.of_member(directory, name)
+        agent.start()
+        await agent.process.until("join the hub", lambda: _has_joined(client, name))
+        await agent.until_ready()
+
+
+async def _new_account_token(client: Client, name: str) -> str:
+    """The account has no rights but those that the hub grants its MemberCluster."""
+    await client.create(SERVICE_ACCOUNTS, {"metadata": {"name": name, "namespace": SYSTEM_NAMESPACE}})
+    request = {"spec": {"expirationSeconds": TOKEN_SECONDS}}
+    answer = await client.create_subresource(SERVICE_ACCOUNTS, Key(SYSTEM_NAMESPACE, name), "token", request)
+    return str(answer["status"]["token"])
+
+
+async def _has_joined(client: Client, name: str) -> bool:
+    status = MemberCluster.model_validate(await client.read(path(MemberCluster.api, name=name))).status
+    conditions = (find(status.conditions, type_) for type_ in ("Joined", "Healthy"))
+    return all(each and each.status == "True" for each in conditions) and Property.NODE_COUNT in status.properties

@@ -1,0 +1,109 @@
+"""Members without clusters, for tests and benchmarks at scale. They answer as agents do, and apply nothing."""
+
+from collections.abc import Iterable, Mapping
+
+from apis.cluster import MEMBER_AGENT, AgentStatus, InternalMemberCluster, MemberCluster, MemberReport
+from apis.conditions import Verdict, current, stamp
+from apis.meta import now
+from apis.names import Finalizer, member_namespace
+from apis.work import ManifestIdentifier, ManifestStatus, Work, WorkStatus
+from fleethub.local.members import member_cluster
+from kube.client import Client
+from kube.controller import Controller
+from kube.discovery import Discovery, discover
+from kube.objects import Objects
+from kube.resource import Json, Key
+from kube.store import Change
+from kube.tasks import for_each, run_together
+
+HEARTBEAT_SECONDS = 60
+WORKERS = 8
+
+_JOINED = Verdict("Joined", "True", "InternalMemberClusterJoined", "simulated")
+_LEFT = Verdict("Joined", "False", "InternalMemberClusterLeft", "simulated")
+_HEALTHY = Verdict("Healthy", "True", "InternalMemberClusterHealthy", "simulated")
+_WORK_DONE = (
+    Verdict("Applied", "True", "AllManifestsApplied", "simulated"),
+    Verdict("Available", "True", "AllManifestsAvailable", "simulated"),
+)
+_MANIFEST_DONE = (
+    Verdict("Applied", "True", "Applied", "simulated"),
+    Verdict("Available", "True", "Available", "simulated"),
+)
+
+
+class SimulatedMembers:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._namespaces: set[str] = set()
+        self._members = Objects(client, InternalMemberCluster.api, InternalMemberCluster.model_validate)
+        self._works = Objects(client, Work.api, Work.model_validate)
+
+    async def add(self, labels_by_name: Mapping[str, dict[str, str]]) -> None:
+        """Create these MemberClusters. They join while `run` runs."""
+        self._namespaces.update(map(member_namespace, labels_by_name))
+        clusters = (member_cluster(name, labels, HEARTBEAT_SECONDS) for name, labels in labels_by_name.items())
+        await for_each(clusters, lambda cluster: self._client.create(MemberCluster.api, cluster), at_once=WORKERS)
+
+    async def all_joined(self) -> bool:
+        """Whether the hub says so of every member that was added and not deleted since."""
+        clusters = map(MemberCluster.model_validate, await self._client.items(MemberCluster.api))
+        ours = (each for each in clusters if member_namespace(each.name) in self._namespaces and not each.deleting)
+        joined = (current(each.status.conditions, "Joined", each.metadata.generation) for each in ours)
+        return all(condition and condition.status == "True" for condition in joined)
+
+    async def run(self) -> None:
+        served = await discover(self._client)
+        heartbeats = Controller("simulated-heartbeats", self._beat, workers=WORKERS)
+        heartbeats.watch(self._members, self._ours_with_news)
+        works = Controller("simulated-works", lambda key: self._answer(key, served), workers=WORKERS)
+        works.watch(self._works, self._ours_with_news)
+        await run_together(self._members.run(), self._works.run(), heartbeats.run(), works.run())
+
+    def _ours_with_news(self, change: Change[InternalMemberCluster] | Change[Work]) -> Iterable[Key]:
+        """A new object, a new spec or a deletion: all raise the generation, and our own status writes do not."""
+        old, new = ((obj.metadata.uid, obj.metadata.generation) if obj else None for obj in (change.old, change.new))
+        return (change.key,) if new and new != old and change.key.namespace in self._namespaces else ()
+
+    async def _beat(self, key: Key) -> float | None:
+        member = self._members.get(key)
+        if member is None:
+            return None
+        leaving, before = member.spec.state == "Leave", member.status.member_agent
+        verdicts = (_LEFT if leaving else _JOINED, _HEALTHY)
+        conditions = stamp(verdicts, before.conditions if before else (), member.metadata.generation, now())
+        agent = AgentStatus(type=MEMBER_AGENT, conditions=conditions, last_received_heartbeat=now())
+        await self._members.set_status(member, MemberReport(agent_status=(agent,)).to_json())
+        return None if leaving else member.spec.heartbeat_period_seconds
+
+    async def _answer(self, key: Key, served: Discovery) -> None:
+        work = self._works.get(key)
+        if work and work.deleting:
+            await self._works.drop_finalizers(work, {Finalizer.WORK})
+        elif work and not current(work.status.conditions, "Applied", work.metadata.generation):
+            await self._works.set_status(work, _all_available(work, served).to_json())
+
+
+def _all_available(work: Work, served: Discovery) -> WorkStatus:
+    done = stamp(_MANIFEST_DONE, (), 0, now())
+    return WorkStatus(
+        conditions=stamp(_WORK_DONE, work.status.conditions, work.metadata.generation, now()),
+        manifest_conditions=tuple(
+            ManifestStatus(identifier=_identify(ordinal, manifest, served), conditions=done)
+            for ordinal, manifest in enumerate(work.spec.workload.manifests)
+        ),
+    )
+
+
+def _identify(ordinal: int, manifest: Json, served: Discovery) -> ManifestIdentifier:
+    group, _, version = manifest["apiVersion"].rpartition("/")
+    resource = served.find(group, version, manifest["kind"])
+    return ManifestIdentifier(
+        ordinal=ordinal,
+        group=group,
+        version=version,
+        kind=manifest["kind"],
+        resource=resource.plural if resource else "",
+        namespace=manifest["metadata"].get("namespace", ""),
+        name=manifest["metadata"]["name"],
+    )
