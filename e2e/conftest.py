@@ -1,0 +1,112 @@
+"""The fixtures of the end-to-end tests. FLEETHUB_E2E_DIR=D uses the fleet that `fleethub up --dir D` left running."""
+
+import os
+import re
+import secrets
+import signal
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from e2e.harness import providers
+from fleethub.manifests import manifests_for
+
+LOG_TAIL_LINES = 30
+_open_fleets = []
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _clean_up_on_any_signal():
+    """The clusters are detached processes, which only the fixtures' teardown stops."""
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.default_int_handler)
+
+
+@pytest.fixture(scope="session")
+def fleet(tmp_path_factory):
+    """A hub and three real members, shared by all tests.
+
+    member-1 has 2 nodes in zone-a; member-2 has 3 and member-3 has 4, both in zone-b.
+    """
+    reused = os.environ.get("FLEETHUB_E2E_DIR")
+    provider = (
+        providers.running_fleet(Path(reused)) if reused else providers.new_fleet(tmp_path_factory.mktemp("fleet"))
+    )
+    with provider as shared:
+        _open_fleets.append(shared)
+        yield shared
+
+
+@pytest.fixture(autouse=True)
+def _restore_the_shared_agents(request):
+    """A test that fails after killing an agent must not fail all later ones."""
+    shared = request.getfixturevalue("fleet") if "fleet" in request.fixturenames else None
+    yield
+    for process in shared.processes if shared else ():
+        process.restore()
+
+
+def _hub_fleets(tmp_path_factory):
+    with ExitStack() as stack:
+
+        def start(*hub_flags, simulated=0):
+            started = stack.enter_context(providers.hub_only_fleet(tmp_path_factory.mktemp("hub"), hub_flags))
+            _open_fleets.append(started)
+            stack.callback(_open_fleets.remove, started)
+            started.simulate(simulated)
+            return started
+
+        yield start
+
+
+def _api_servers(tmp_path_factory):
+    with ExitStack() as stack:
+
+        def start(crds=None, controllers=False):
+            manifests = manifests_for(crds) if crds else ()
+            path = tmp_path_factory.mktemp("bare")
+            return stack.enter_context(providers.bare_cluster(path, manifests, controllers=controllers))
+
+        yield start
+
+
+@pytest.fixture
+def start_hub(tmp_path_factory):
+    """`start_hub(*hub_flags, simulated=0)` gives a separate fleet without real members, for this test."""
+    yield from _hub_fleets(tmp_path_factory)
+
+
+@pytest.fixture(scope="module")
+def start_module_hub(tmp_path_factory):
+    """As `start_hub`, for a fixture that the tests of one file share."""
+    yield from _hub_fleets(tmp_path_factory)
+
+
+@pytest.fixture
+def start_api_server(tmp_path_factory):
+    """`start_api_server(crds=None | "hub" | "member", controllers=False)` gives a Cluster that has no agent."""
+    yield from _api_servers(tmp_path_factory)
+
+
+@pytest.fixture(scope="module")
+def start_module_api_server(tmp_path_factory):
+    """As `start_api_server`, for a fixture that the tests of one file share."""
+    yield from _api_servers(tmp_path_factory)
+
+
+@pytest.fixture
+def name(request):
+    """A DNS label of at most 26 characters that recalls the test and is unique to this run of it."""
+    words = re.sub(r"[^a-z0-9]+", "-", request.node.name.lower().removeprefix("test_"))
+    return f"{words[:20].strip('-')}-{secrets.token_hex(3)[:5]}"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.failed:
+        for process in (process for each in _open_fleets for process in each.processes):
+            tail = process.log_text().splitlines()[-LOG_TAIL_LINES:]
+            report.sections.append((f"end of the log of {process.name}", "\n".join(tail)))
+    return report
