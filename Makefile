@@ -1,0 +1,40 @@
+# Each target sets up what it needs in .venv, at the versions in requirements/dev.txt.
+
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate
+
+.PHONY: demo test lint bench lock
+
+demo: .venv/has-local
+	$(BIN)/fleethub demo
+
+test: .venv/has-dev
+	$(BIN)/pytest
+
+lint: .venv/has-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/has-local
+	$(BIN)/python -m bench
+
+# Keeps the pins that still fit pyproject.toml. `make lock UPGRADE=--upgrade` moves them all.
+lock: $(BIN)/pip
+	$(INSTALL) uv==0.13.15
+	$(COMPILE) $(UPGRADE) --all-extras --output-file requirements/dev.txt
+	$(COMPILE) --constraint requirements/dev.txt --output-file requirements/runtime.txt
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/has-local: pyproject.toml requirements/dev.txt | $(BIN)/pip
+	$(INSTALL) --constraint requirements/dev.txt --editable '.[local]'
+	@touch $@
+
+.venv/has-dev: pyproject.toml requirements/dev.txt | $(BIN)/pip
+	$(INSTALL) --constraint requirements/dev.txt --editable '.[local,dev]'
+	@touch $@ .venv/has-local
