@@ -15,6 +15,7 @@ app.command()(agents.hub)
 app.command()(agents.member)
 app.command()(local.up)
 app.command()(local.down)
+app.command()(local.demo)
 
 
 def main() -> None:

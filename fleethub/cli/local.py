@@ -1,7 +1,9 @@
 """`fleethub up`, `down` and `demo`."""
 
-import shlex
+import shutil
+import signal
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -50,9 +52,33 @@ def down(path: Directory = DEFAULT_DIRECTORY) -> None:
         typer.echo(f"No fleet is running in {directory.path}.")
 
 
+def demo(
+    keep: Annotated[bool, typer.Option("--keep", help="Leave the fleet running afterwards.")] = False,
+    path: Annotated[
+        Path | None,
+        typer.Option(
+            "--dir", help=f"The fleet's folder. Default: {DEFAULT_DIRECTORY} with --keep, else a temporary one."
+        ),
+    ] = None,
+) -> None:
+    """Start a local fleet, place two apps on it, show the outcome, and stop it."""
+    with _local_extra():
+        from fleethub.local.demo.tour import run_demo
+        from fleethub.local.directory import FleetDirectory
+        from fleethub.local.terminal import Terminal
+
+    temporary = not (path or keep)
+    directory = FleetDirectory(Path(tempfile.mkdtemp(prefix="fleethub-")) if temporary else path or DEFAULT_DIRECTORY)
+    _run(run_demo(directory, Terminal(), keep=keep))
+    if temporary:  # after a failure it stays, for its logs
+        shutil.rmtree(directory.path)
+
+
 def _run(job: "Job") -> None:
     from kube.process import run_until_signalled
 
+    # The fleet is detached, so a closed terminal would leave it behind.
+    signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
     if not run_until_signalled(job):
         typer.echo("fleethub: interrupted; what had been started is stopped", err=True)
         raise typer.Exit(INTERRUPTED)
@@ -63,5 +89,4 @@ def _local_extra() -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        install = f"{shlex.quote(sys.executable)} -m pip install 'fleethub[local]'"
-        sys.exit(f"fleethub: the local fleet needs {error.name}, which comes with the `local` extra: {install}")
+        sys.exit(f"fleethub: {error.name} is missing: install the `local` extra, as in `pip install '.[local]'`")

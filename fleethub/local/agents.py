@@ -10,6 +10,7 @@ import aiohttp
 from fleethub.local.directory import FleetDirectory
 from fleethub.local.members import HUB
 
+HUB_AGENT = "hub-agent"
 # The defaults suit real fleets, and would make a person who tries things out wait for minutes.
 HUB_TIMING = ("--cluster-unhealthy-threshold", "5s", "--force-delete-wait-time", "10s")
 _LISTENING = re.compile(r'^(?=.*"event": "listening").*"address": "([^"]+)"', re.MULTILINE)
@@ -22,7 +23,7 @@ class Agent:
 
     @classmethod
     def of_hub(cls, directory: FleetDirectory, *flags: str) -> "Agent":
-        return cls(directory, "hub-agent", ["hub", "--kubeconfig", directory.kubeconfig_of(HUB), *HUB_TIMING, *flags])
+        return cls(directory, HUB_AGENT, ["hub", "--kubeconfig", directory.kubeconfig_of(HUB), *HUB_TIMING, *flags])
 
     @classmethod
     def of_member(cls, directory: FleetDirectory, name: str) -> "Agent":

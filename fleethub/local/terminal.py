@@ -12,7 +12,7 @@ from fleethub.local.binaries import binaries
 from fleethub.local.directory import FleetDirectory
 from fleethub.local.members import HUB, Member
 
-PIPE_WIDTH = 120
+PIPE_WIDTH = 200
 
 
 class Terminal:

@@ -1,0 +1,1 @@
+"""`fleethub demo`. The files in manifests/ are links to examples/, whose content a wheel holds in their place."""

@@ -1,0 +1,1 @@
+../../../../examples/storefront/app.yaml
