@@ -34,12 +34,14 @@ async def start_fleet(
     """Returns once every member has joined and reported its nodes. `report` is told each step as it begins."""
     with directory.starting():
         await install_binaries(report)
-        report(f"Starting etcd and {len(members) + 1} Kubernetes control planes")
+        report(f"Starting the clusters: {', '.join([HUB, *(member.name for member in members)])}")
         hub = await start_clusters(directory, members)
-        report(f"Starting the hub and joining {len(members)} {'member' if len(members) == 1 else 'members'}")
+        report("Starting the hub agent")
         hub_agent = Agent.of_hub(directory, *hub_flags)
         hub_agent.start()
         await hub_agent.until_ready()
+        if members:
+            report("Joining the members")
         await run_together(*(_join(directory, hub, member) for member in members))
 
 
