@@ -80,7 +80,7 @@ class PropertyValue(Model):
 
 
 class ResourceUsage(Model):
-    """A cluster's resources. Policies read them as resources.kubernetes-fleet.io/<total|allocatable|available>-<name>."""
+    """A cluster's resources. Policies read resources.kubernetes-fleet.io/<total|allocatable|available>-<name>."""
 
     capacity: dict[str, QuantityText] = {}
     """The capacity of all nodes."""

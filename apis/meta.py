@@ -108,5 +108,5 @@ class Object(Stored):
             block_owner_deletion=blocking,
         )
 
-    def with_annotations(self, annotations: dict[str, str]) -> Self:
-        return self.model_copy(update={"metadata": self.metadata.model_copy(update={"annotations": annotations})})
+    def with_metadata(self, **changes: object) -> Self:
+        return self.model_copy(update={"metadata": self.metadata.model_copy(update=changes)})

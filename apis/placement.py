@@ -53,12 +53,12 @@ PlacementPolicy = Annotated[
     Rule(
         "self.placementType != 'PickFixed' || (!has(self.affinity) && !has(self.numberOfClusters) && "
         f"{_unset('topologySpreadConstraints', 'tolerations')})",
-        "PickFixed takes only clusterNames: remove affinity, numberOfClusters, topologySpreadConstraints and tolerations",
+        "PickFixed takes no affinity, numberOfClusters, topologySpreadConstraints or tolerations: remove them",
     ),
     Rule(
         "self.placementType != 'PickAll' || (!has(self.numberOfClusters) && "
         f"{_unset('clusterNames', 'topologySpreadConstraints')})",
-        "PickAll takes no clusterNames, numberOfClusters or topologySpreadConstraints: remove them, or use another type",
+        "PickAll takes no clusterNames, numberOfClusters or topologySpreadConstraints: remove them, or use PickN",
     ),
     Rule(
         f"self.placementType != 'PickN' || (has(self.numberOfClusters) && {_unset('clusterNames')})",

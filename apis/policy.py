@@ -44,6 +44,10 @@ class ClusterSelectorTerm(Model):
     property_selector: PropertySelector | None = None
     property_sorter: PropertySorter | None = None
 
+    @property
+    def property_requirements(self) -> tuple[PropertyRequirement, ...]:
+        return self.property_selector.match_expressions if self.property_selector else ()
+
 
 class ClusterSelector(Model):
     """What a cluster must satisfy to be picked. It is not checked again after the pick."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 from apis.model import Model
 
@@ -84,5 +85,7 @@ class LabelSelector(Model):
         for requirement in self.requirements():
             yield from requirement.faults()
 
-    def __str__(self) -> str:
+    @cached_property
+    def text(self) -> str:
+        """As kubectl's --selector takes it."""
         return ",".join(map(str, self.requirements()))

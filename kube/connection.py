@@ -82,7 +82,7 @@ class Connection:
             raise ConfigError(f"cannot use the certificates for {config.host}: {error}") from None
         token = config.api_key.get("BearerToken", "").strip()
         self._headers = {"User-Agent": "fleethub"} | ({"Authorization": token} if token else {})
-        self.host, self.certificate_authority = config.host, authority
+        self.host, self.certificate_authority = config.host or "", authority
 
     async def send(
         self, method: str, target: str, headers: dict[str, str], body: bytes | None, timeout: aiohttp.ClientTimeout

@@ -28,9 +28,9 @@ def its_owner(change: Change[Any]) -> Iterable[Key]:
 
 
 class Controller:
-    def __init__(self, name: str, reconcile: Reconcile, *, workers: int) -> None:
+    def __init__(self, name: str, reconcile: Reconcile, *, workers: int, last_retry: float = 30) -> None:
         self._name, self._reconcile, self._workers = name, reconcile, workers
-        self.queue: WorkQueue[Key] = WorkQueue(name)
+        self.queue: WorkQueue[Key] = WorkQueue(name, last_retry=last_retry)
         metrics.MAX_WORKERS.labels(name).set(workers)
 
     def watch(self, store: Store[T], keys: Callable[[Change[T]], Iterable[Key]], *, gather: float = 0) -> None:

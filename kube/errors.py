@@ -8,6 +8,9 @@ from kube.resource import Json
 class KubeError(Exception):
     """A failure that is expected in operation, and needs no traceback."""
 
+    transient = False
+    """Whether the same request may well succeed soon."""
+
 
 class ConfigError(KubeError):
     """The credentials cannot be used."""
@@ -16,9 +19,13 @@ class ConfigError(KubeError):
 class Unreachable(KubeError):
     """No answer came. A write may or may not have happened."""
 
+    transient = True
+
 
 class NotLeading(KubeError):
     """This process does not hold the lease, so it may not write."""
+
+    transient = True
 
 
 class Unreadable(KubeError):
@@ -33,6 +40,7 @@ class ApiError(KubeError):
         self.code: int = status.get("code", 0)
         self.reason: str = status.get("reason", "")
         self.details: Json = status.get("details") or {}
+        self.transient = self.code in (401, 409, 429) or self.code >= 500
 
     @classmethod
     def from_response(cls, code: int, body: bytes) -> "ApiError":
@@ -52,8 +60,3 @@ class ApiError(KubeError):
     @property
     def conflict(self) -> bool:
         return self.code == 409
-
-    @property
-    def transient(self) -> bool:
-        """The same request may well succeed soon."""
-        return self.code in (401, 409, 429) or self.code >= 500

@@ -41,6 +41,8 @@ class Informer(Store[T]):
         """Set once the first list has succeeded or failed."""
         self.error: KubeError | None = None
         """Why the cache may be out of date."""
+        self.listening_since = monotonic()
+        """When the watch last failed or began. Nothing could be heard before then."""
 
     async def run(self) -> None:
         must_list, pause = True, FIRST_RETRY_SECONDS
@@ -55,12 +57,21 @@ class Informer(Store[T]):
                 must_list = must_list or (isinstance(error, ApiError) and error.code == 410)
                 if str(error) != str(self.error):
                     log.warning("watch interrupted", kind=self.kind.kind, error=str(error))
-                self.error = error
+                self.error, self.listening_since = error, monotonic()
                 self.attempted.set()
             if monotonic() - started > LAST_RETRY_SECONDS:
                 pause = FIRST_RETRY_SECONDS
             await asyncio.sleep(pause * random.uniform(0.5, 1))
             pause = min(pause * 2, LAST_RETRY_SECONDS)
+
+    async def filled(self) -> None:
+        """Wait for the first list, and raise if it failed."""
+        await self.attempted.wait()
+        if self.error and not self.synced.is_set():
+            raise self.error.with_traceback(None)
+
+    def not_ready(self) -> str | None:
+        return None if self.synced.is_set() else f"listing {self.kind.plural}: {self.error or 'in progress'}"
 
     async def _list(self) -> None:
         keys, version = set(), ""
@@ -70,7 +81,7 @@ class Informer(Store[T]):
                 keys.add(key_of(item))
                 self.saw(item)
         self.listed(keys, version)
-        self.error = None
+        self.error, self.listening_since = None, monotonic()
         self.synced.set()
         self.attempted.set()
 
@@ -90,8 +101,8 @@ class Informer(Store[T]):
     async def create(self, obj: Json) -> None:
         self.wrote(await self.client.create(self.kind, obj))
 
-    async def apply(self, obj: Json) -> None:
-        self.wrote(await self.client.apply(self.kind, obj))
+    async def merge(self, key: Key, patch: Json, subresource: str = "") -> None:
+        self.wrote(await self.client.merge(self.kind, key, patch, subresource))
 
     async def set_fields(self, key: Key, uid: str, fields: Json, subresource: str = "") -> None:
         """Replace fields that only we write, whatever else has changed. An object that is gone needs no write."""

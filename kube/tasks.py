@@ -38,7 +38,8 @@ async def in_background(*jobs: Job) -> AsyncIterator[None]:
 
 async def for_each(items: Iterable[T], action: Callable[[T], Awaitable[object]], *, at_once: int) -> None:
     """Act on every item, a few at a time. A failure stops no other item; the first is raised at the end."""
-    remaining = iter(items)
+    pending = list(items)
+    remaining = iter(pending)
     failures: list[Exception] = []
 
     async def work() -> None:
@@ -48,6 +49,6 @@ async def for_each(items: Iterable[T], action: Callable[[T], Awaitable[object]],
             except Exception as error:
                 failures.append(error)
 
-    await run_together(*(work() for _ in range(at_once)))
+    await run_together(*(work() for _ in range(min(at_once, len(pending)))))
     if failures:
         raise failures[0]

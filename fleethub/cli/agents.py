@@ -45,13 +45,11 @@ def hub(
     log_level: LogLevel = "info",
     unhealthy_threshold: Annotated[
         Seconds,
-        seconds_flag(
-            "cluster-unhealthy-threshold", "The least silence, besides three missed beats, for Healthy=False."
-        ),
+        seconds_flag("cluster-unhealthy-threshold", "The least silence that makes a member Healthy=False."),
     ] = "60s",
     force_delete_wait: Annotated[
         Seconds,
-        seconds_flag("force-delete-wait-time", "How long a deleted member's agent has to confirm that it left."),
+        seconds_flag("force-delete-wait-time", "How long a deleted member has to confirm that it left."),
     ] = "15m",
     snapshot_interval: Annotated[
         Seconds, seconds_flag("resource-snapshot-creation-minimum-interval", "The least time between two revisions.")

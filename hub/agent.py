@@ -1,0 +1,37 @@
+"""The hub process."""
+
+from apis.kinds import HUB_KINDS
+from hub.caches import Caches
+from hub.catalog import Catalog
+from hub.membership.controller import MembershipController
+from hub.placement.controller import PlacementController
+from hub.settings import Settings
+from kube.client import Client, connect
+from kube.connection import Credentials
+from kube.discovery import require_kinds
+from kube.process import Serving, serve
+from kube.tasks import run_together
+
+
+class HubAgent:
+    def __init__(self, client: Client, membership_client: Client, settings: Settings) -> None:
+        self._caches, self._catalog = Caches(client), Catalog(client, settings.propagation)
+        self._membership = MembershipController(membership_client, self._caches, settings)
+        self._placements = PlacementController(client, self._caches, self._catalog, settings)
+
+    async def run(self) -> None:
+        watches = (cache.run() for cache in self._caches.all())
+        await run_together(*watches, self._catalog.run(), self._membership.run(), self._placements.run())
+
+    def not_ready(self) -> str | None:
+        if reason := next(filter(None, (cache.not_ready() for cache in self._caches.all())), None):
+            return reason
+        return None if self._catalog.ready.is_set() else "listing the kinds that can be placed"
+
+
+async def run_hub(credentials: Credentials, serving: Serving, settings: Settings) -> None:
+    async with connect(credentials) as client:
+        cure = "run `fleethub manifests hub | kubectl apply --server-side -f -`"
+        await require_kinds(client, (kind.api for kind in HUB_KINDS), cure)
+        membership_client = Client(client.connection, "member-cluster-controller")
+        await serve(HubAgent(client, membership_client, settings), serving, client, (client, membership_client))

@@ -1,0 +1,1 @@
+"""Joins members, copies their reports to their MemberClusters, and sees them leave."""

@@ -1,0 +1,109 @@
+"""A MemberCluster's status, from its agent's report and the hub's own clock. Pure."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from apis.cluster import MEMBER_AGENT, AgentStatus, MemberCluster, MemberClusterStatus, MemberReport
+from apis.conditions import Condition, Verdict, find, stamp
+
+MISSED_BEATS = 3
+# A heartbeat's time is believed if it is this close to the hub's.
+CLOCK_TOLERANCE = timedelta(seconds=30)
+
+READY = Verdict("ReadyToJoin", "True", "MemberClusterReadyToJoin", "The member's namespace and rights are in place")
+SILENT = "MemberAgentHeartbeatLost"
+
+
+def not_ready(message: str) -> Verdict:
+    return Verdict("ReadyToJoin", "False", "MemberClusterNotReadyToJoin", message)
+
+
+@dataclass(frozen=True)
+class Pulse:
+    """The latest heartbeat of a member."""
+
+    reported: datetime
+    """By the member's clock."""
+    shown: datetime
+    """As reported, unless the member's clock is plainly wrong."""
+    heard: float
+    """By the hub's monotonic clock."""
+
+    @classmethod
+    def of(cls, reported: datetime, before: "Pulse | None", now: datetime, clock: float) -> "Pulse":
+        if before and before.reported == reported:
+            return before
+        if before and reported > before.reported:  # we saw it beat, whatever its clock says
+            return cls(reported, reported if abs(now - reported) <= CLOCK_TOLERANCE else now, clock)
+        shown = reported if reported <= now + CLOCK_TOLERANCE else now
+        return cls(reported, shown, clock - max((now - reported).total_seconds(), 0))
+
+
+def report_of(member: MemberCluster, reported: MemberReport | None) -> MemberReport:
+    """Until an agent has reported, what the MemberCluster already holds stands."""
+    return reported if reported and reported.agent_status else member.status
+
+
+def seconds_to_silence(
+    member: MemberCluster, pulse: Pulse, listening_since: float, least: float, clock: float
+) -> float:
+    """Silence counts only while the hub could have heard. A member that was silent before stays so until it beats."""
+    healthy, agent = find(member.status.conditions, "Healthy"), member.status.member_agent
+    if healthy and healthy.reason == SILENT and agent and agent.last_received_heartbeat == pulse.shown:
+        return 0
+    patience = max(least, MISSED_BEATS * member.spec.heartbeat_period_seconds)
+    return max(max(pulse.heard, listening_since) + patience - clock, 0)
+
+
+def member_status(
+    member: MemberCluster, report: MemberReport, ready: Verdict, pulse: Pulse | None, silent: bool, now: datetime
+) -> MemberClusterStatus:
+    generation, agent = member.metadata.generation, report.member_agent
+    joined = _joined(agent)
+    if joined.status == "False" and ready.holds:
+        ready = not_ready("The member has left")
+    ours = stamp([ready, joined, _healthy(agent, silent)], member.status.conditions, generation, now)
+    theirs = {each.type: each for each in _at(report.conditions, generation) if not find(ours, each.type)}
+    agents = tuple(
+        AgentStatus(
+            type=each.type,
+            conditions=_at(each.conditions, generation),
+            last_received_heartbeat=pulse.shown
+            if pulse and each.type == MEMBER_AGENT
+            else each.last_received_heartbeat,
+        )
+        for each in report.agent_status
+    )
+    return MemberClusterStatus(
+        conditions=(*ours, *theirs.values()),
+        agent_status=agents,
+        properties=report.properties,
+        resource_usage=report.resource_usage,
+        namespaces=report.namespaces,
+    )
+
+
+def _at(conditions: tuple[Condition, ...], generation: int) -> tuple[Condition, ...]:
+    return tuple(condition.model_copy(update={"observed_generation": generation}) for condition in conditions)
+
+
+def _joined(agent: AgentStatus | None) -> Verdict:
+    reported = find(agent.conditions, "Joined") if agent else None
+    match reported.status if reported else None:
+        case "True":
+            return Verdict("Joined", "True", "MemberClusterJoined", "The member's agent has joined")
+        case "False":
+            return Verdict("Joined", "False", "MemberClusterLeft", "The member's agent has left")
+    waiting = "No agent has reported: start it on the member, with this name and the credentials of spec.identity"
+    return Verdict("Joined", "Unknown", "MemberClusterJoinStateUnknown", reported.message if reported else waiting)
+
+
+def _healthy(agent: AgentStatus | None, silent: bool) -> Verdict:
+    if silent:
+        return Verdict("Healthy", "False", SILENT, "The agent has stopped reporting: check it and its link to the hub")
+    reported = find(agent.conditions, "Healthy") if agent else None
+    if reported is None or reported.status == "Unknown":
+        reason = "MemberAgentReportedNoHealthInfo" if agent else "MemberAgentReportedNoStatus"
+        return Verdict("Healthy", "Unknown", reason, "The agent has not reported on the member's health")
+    reason = "MemberClusterAPIServerHealthy" if reported.status == "True" else "MemberClusterAPIServerUnhealthy"
+    return Verdict("Healthy", reported.status, reason, reported.message)

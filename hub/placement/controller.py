@@ -1,0 +1,82 @@
+"""Wires the placement reconcile to the changes that concern it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from apis.meta import now
+from apis.placement import Placement
+from hub.caches import Caches
+from hub.catalog import Catalog
+from hub.fleet import Fleet
+from hub.placement.memory import Memory
+from hub.placement.reconcile import Hub, Pass
+from hub.placement.refusals import Refusal
+from hub.placement.teardown import release_bindings, tear_down
+from hub.scheduler.framework import Framework
+from hub.selection.inventory import Topic
+from hub.settings import Settings
+from kube.client import Client
+from kube.controller import Controller, its_owner, itself
+from kube.errors import KubeError
+from kube.events import Recorder
+from kube.interests import Interests
+from kube.resource import Key
+from kube.tasks import run_together
+
+WORKERS = 8
+GATHER_SECONDS = 0.05
+
+
+class PlacementController:
+    def __init__(self, client: Client, caches: Caches, catalog: Catalog, settings: Settings) -> None:
+        events, fleet = Recorder(client, "placement-controller"), Fleet(caches.members)
+        self._hub = hub = Hub(
+            client, caches, catalog, fleet, Framework(settings.plugins), events, settings, Interests(), Interests()
+        )
+        self._memories: dict[Key, Memory] = defaultdict(Memory)
+        self._controller = controller = Controller("placement", self._reconcile, workers=WORKERS)
+
+        for family in caches.families:
+            controller.watch(family.placements, itself)
+            controller.watch(family.policies, its_owner)
+            controller.watch(family.snapshots, its_owner)
+            controller.watch(family.bindings, its_owner, gather=GATHER_SECONDS)
+        controller.watch(caches.works, its_owner, gather=GATHER_SECONDS)
+        controller.watch(
+            caches.members, lambda change: hub.fleet_interests.concerned(fleet.take_in(change)), gather=GATHER_SECONDS
+        )
+        catalog.on_object_change = self._wake_selecting
+        catalog.on_kinds_change = self._wake_all
+
+    async def run(self) -> None:
+        await self._hub.catalog.ready.wait()
+        await run_together(self._controller.run(after=self._hub.caches.all()), self._hub.events.run())
+
+    def _wake_selecting(self, topics: Iterable[Topic]) -> None:
+        for key in self._hub.selection_interests.concerned(topics):
+            self._controller.queue.add_after(key, GATHER_SECONDS)
+
+    def _wake_all(self) -> None:
+        for key in self._memories:
+            self._controller.queue.add(key, backlog=True)
+
+    async def _reconcile(self, key: Key) -> float | None:
+        hub = self._hub
+        placement = hub.caches.family(key).placements.get(key)
+        if placement and not placement.deleting:
+            return await self._keep_up(key, placement)
+        self._memories.pop(key, None)
+        hub.selection_interests.declare(key, ())
+        hub.fleet_interests.declare(key, ())
+        if placement:
+            await tear_down(hub.caches, hub.events, placement, hub.fleet.clusters(now()))
+        return await release_bindings(hub.caches, key, hub.fleet.clusters(now()), now())
+
+    async def _keep_up(self, key: Key, placement: Placement) -> float | None:
+        attempt = Pass(self._hub, placement, self._memories[key])
+        try:
+            return await attempt.run()
+        except Exception as error:
+            if not attempt.reported and not (isinstance(error, KubeError) and error.transient):
+                await attempt.refuse(Refusal("ReconcileFailed", f"The hub cannot go on, and keeps trying: {error}"))
+            raise

@@ -1,0 +1,88 @@
+"""Writes the bindings and Works of one cluster of a placement."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from apis.binding import Binding
+from apis.names import Annotation, Finalizer
+from hub.decide import Target
+from hub.works.record import WorkRecord
+from hub.works.render import WantedWork
+from kube.errors import KubeError
+from kube.objects import Objects, key
+from kube.resource import Key
+
+# A binding waits this long for its member to remove the resources. After that its Works wait alone.
+RELEASE_SECONDS = 30
+CLUSTERS_AT_ONCE = 16
+
+
+class NameTaken(KubeError):
+    """Two placements derive the same name for a Work."""
+
+
+@dataclass(frozen=True)
+class Delivery:
+    bindings: Objects[Binding]
+    works: Objects[WorkRecord]
+
+    async def write_binding(self, target: Target) -> None:
+        for binding in target.retired:
+            if not binding.deleting:
+                await self.bindings.remove(binding)
+        wanted, stored = target.wanted, target.stored
+        if wanted is None or wanted is stored:
+            return
+        if stored is None:
+            await self.bindings.create(wanted.to_json())
+        else:
+            fields = {
+                "/metadata/resourceVersion": stored.metadata.resource_version,
+                "/metadata/annotations": wanted.metadata.annotations,
+                "/metadata/finalizers": wanted.metadata.finalizers,
+                "/spec": wanted.spec.to_json(),
+            }
+            await self.bindings.update(stored, fields)
+
+    async def write_works(self, target: Target) -> None:
+        """New Works first and removals last, so that an object that moves between Works is always in one of them."""
+        if not target.joined or target.wanted_works is None:
+            return
+        stored = {work.name: work for work in target.works}
+        for wanted in sorted(target.wanted_works, key=lambda work: work.name in stored):
+            await self._write_work(wanted, stored.pop(wanted.name, None))
+        for work in stored.values():
+            await self.remove_work(work)
+
+    async def vacate(self, target: Target, now: datetime) -> float | None:
+        """Remove what deleted bindings left, and let them go. Returns the seconds after which one stops waiting."""
+        vacated = bool(target.retired) and target.joined and not (target.wanted and target.wanted.delivered)
+        for work in target.works if vacated else ():
+            await self.remove_work(work)
+        waiting = vacated and any(key(work) in self.works for work in target.works)
+        waits = []
+        for binding in filter(None, (self.bindings.get(key(binding)) for binding in target.retired)):
+            left = RELEASE_SECONDS - (now - (binding.metadata.deletion_timestamp or now)).total_seconds()
+            if waiting and left > 0:
+                waits.append(left)
+            else:
+                await self.bindings.drop_finalizers(binding, (Finalizer.SCHEDULER_BINDING, Finalizer.WORK))
+        return min(waits, default=None)
+
+    async def remove_work(self, work: WorkRecord, *, abandon: bool = False) -> None:
+        """`abandon` tells the member's agent to leave the objects where they are."""
+        if work.deleting:
+            return
+        if abandon and Annotation.ABANDON not in work.metadata.annotations:
+            await self.works.update(
+                work, {"/metadata/annotations": work.metadata.annotations | {Annotation.ABANDON: "true"}}
+            )
+        await self.works.remove(work)
+
+    async def _write_work(self, wanted: WantedWork, stored: WorkRecord | None) -> None:
+        if stored is None:
+            if Key(wanted.namespace, wanted.name) in self.works:
+                raise NameTaken(f"another placement has a Work named {wanted.name}: rename one of the two")
+            await self.works.create(wanted.to_json())
+        elif not stored.deleting and (changes := wanted.changes_to(stored)):
+            await self.works.update(stored, changes)

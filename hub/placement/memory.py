@@ -1,0 +1,24 @@
+"""What a placement's reconcile keeps between passes. It only saves calls and writes: a restart may lose all of it."""
+
+from dataclasses import dataclass, field
+
+from apis.model import Json
+from hub.placement.gather import Gather
+from hub.selection.inventory import ServedKind
+from hub.snapshots.resources import Content
+
+ObjectVersion = tuple[ServedKind, str, str, str]
+"""Kind, namespace, name and resourceVersion."""
+
+
+@dataclass
+class Memory:
+    objects: dict[ObjectVersion, Json | None] = field(default_factory=dict)
+    """The selected objects as they travel."""
+    selected: Content | None = None
+    """Those objects together."""
+    contents: dict[str, Content] = field(default_factory=dict)
+    """The revisions in use, by their master's uid."""
+    edits: Gather = field(default_factory=lambda: Gather(quiet=0.3, longest=3))
+    reports: Gather = field(default_factory=lambda: Gather(quiet=0.5, longest=3))
+    passing_states: Gather = field(default_factory=lambda: Gather(quiet=3, longest=30))

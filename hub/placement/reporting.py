@@ -1,0 +1,56 @@
+"""Writes statuses and Events. Passing states are held back, since most are outdated within a moment."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from time import monotonic
+
+from apis.binding import Binding, BindingStatus
+from apis.placement import Placement, PlacementStatus
+from apis.snapshots import PolicySnapshot, PolicySnapshotStatus
+from hub.caches import FamilyCaches
+from hub.placement.delivery import CLUSTERS_AT_ONCE
+from hub.placement.memory import Memory
+from hub.status.binding import ClusterState, binding_status
+from hub.status.events import complete, events_for
+from kube.events import Recorder
+from kube.objects import key
+from kube.tasks import for_each
+
+
+@dataclass(frozen=True)
+class Reporting:
+    """Methods that hold a write back return the seconds after which it is due, else 0."""
+
+    caches: FamilyCaches
+    events: Recorder
+    memory: Memory
+
+    async def bindings(self, states: Iterable[ClusterState], now: datetime) -> float:
+        settled: list[tuple[Binding, BindingStatus]] = []
+        passing: list[tuple[Binding, BindingStatus]] = []
+        for state in states:
+            exists = key(state.binding) in self.caches.bindings
+            if exists and (status := binding_status(state, now)) != state.binding.status:
+                (passing if state.progress.waiting else settled).append((state.binding, status))
+        wait = self.memory.passing_states.wait_if(bool(passing), len(passing), monotonic())
+
+        async def write(change: tuple[Binding, BindingStatus]) -> None:
+            await self.caches.bindings.set_status(change[0], change[1].to_json())
+
+        await for_each(settled if wait else settled + passing, write, at_once=CLUSTERS_AT_ONCE)
+        return wait
+
+    async def decisions(self, snapshot: PolicySnapshot, status: PolicySnapshotStatus | None) -> None:
+        if status and status != snapshot.status:
+            await self.caches.policies.set_status(snapshot, status.to_json())
+
+    async def placement(self, placement: Placement, status: PlacementStatus, *, at_once: bool = False) -> float:
+        changed = status != placement.status
+        in_flux = changed and not (at_once or complete(status, placement.metadata.generation))
+        wait = self.memory.reports.wait_if(in_flux, status.clusters, monotonic())
+        if changed and not wait:
+            await self.caches.placements.set_status(placement, status.to_json())
+            for event in events_for(placement, status):
+                self.events.record(placement.api, placement, event.reason, event.message, warning=event.warning)
+        return wait

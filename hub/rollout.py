@@ -1,0 +1,98 @@
+"""One step of a rolling update: which clusters get the latest revision now, and which are vacated. Pure."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+from apis.binding import BindingState
+from apis.strategy import RollingUpdate
+
+
+class Health(Enum):
+    READY = auto()
+    SETTLING = auto()
+    """Applied, and waiting out the period for objects whose availability cannot be tracked."""
+    PENDING = auto()
+    """Available when its member last reported, which was before the latest write."""
+    DOWN = auto()
+    """Failed, or never available. Changing it costs no availability."""
+
+
+class Seat(NamedTuple):
+    """A cluster with a live binding."""
+
+    cluster: str
+    state: str
+    up_to_date: bool
+    health: Health
+
+
+class Limits(NamedTuple):
+    wanted: int
+    max_unavailable: int
+    max_surge: int
+
+    @classmethod
+    def of(cls, config: RollingUpdate, wanted: int) -> "Limits":
+        unavailable, surge = _count(config.max_unavailable, wanted), _count(config.max_surge, wanted)
+        return cls(wanted, unavailable if unavailable or surge else 1, surge)  # with neither, nothing could move
+
+
+def _count(limit: int | str, total: int) -> int:
+    if isinstance(limit, str) and limit.endswith("%"):
+        return -(-int(limit[:-1]) * total // 100)
+    return max(int(limit), 0)
+
+
+@dataclass
+class Step:
+    advance: set[str] = field(default_factory=set)
+    remove: set[str] = field(default_factory=set)
+    held: dict[str, str] = field(default_factory=dict)
+    """Why each other cluster that is behind has to wait."""
+
+
+def next_step(seats: Collection[Seat], vacating: Iterable[str], limits: Limits) -> Step:
+    """`vacating` clusters lost their binding and may still hold the resources.
+
+    Both budgets come from the state before the step, so a removal frees no surge within it.
+    """
+    step = Step()
+    ordered = sorted(seats, key=lambda seat: seat.cluster)
+    ready = sum(seat.health is Health.READY for seat in seats)
+
+    spare = ready - (limits.wanted - limits.max_unavailable)
+    for seat in (seat for seat in ordered if seat.state == BindingState.UNSCHEDULED):
+        cost = int(seat.health is Health.READY)
+        if seat.health is Health.DOWN or spare >= cost:
+            step.remove.add(seat.cluster)
+            spare -= cost
+
+    # Surge cannot help an update in place, so that always has a budget of at least one cluster.
+    at_once = max(limits.max_unavailable, 1)
+    spare += at_once - limits.max_unavailable
+    bound = [seat for seat in ordered if seat.state == BindingState.BOUND]
+    unproven = sum(seat.up_to_date and seat.health is not Health.READY for seat in bound)
+    for seat in (seat for seat in bound if not seat.up_to_date):
+        if seat.health is Health.DOWN or (seat.health is Health.PENDING and unproven < at_once):
+            step.advance.add(seat.cluster)
+        elif spare > 0:
+            step.advance.add(seat.cluster)
+            spare -= 1
+        else:
+            needed = limits.wanted - at_once + 1
+            step.held[seat.cluster] = (
+                f"maxUnavailable lets it update once {needed} of {limits.wanted} clusters are ready"
+            )
+        unproven += seat.cluster in step.advance
+
+    occupied = {seat.cluster for seat in seats if seat.state != BindingState.SCHEDULED} | set(vacating)
+    most = limits.wanted + limits.max_surge
+    for seat in (seat for seat in ordered if seat.state == BindingState.SCHEDULED):
+        if seat.cluster in occupied or len(occupied) < most:
+            step.advance.add(seat.cluster)
+            occupied.add(seat.cluster)
+        else:
+            step.held[seat.cluster] = f"maxSurge lets it start once fewer than {most} clusters hold the resources"
+    return step

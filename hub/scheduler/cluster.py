@@ -1,0 +1,85 @@
+"""A MemberCluster as the scheduler sees it: only what a policy can read, so a plain heartbeat leaves it equal."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from enum import Enum
+
+from apis.cluster import MemberCluster, Taint
+from apis.conditions import find
+from apis.names import Property
+from apis.quantity import Quantity, QuantityError, parse_quantity
+
+GRACE = timedelta(minutes=5)
+RESOURCE_LISTS = {"total": "capacity", "allocatable": "allocatable", "available": "available"}
+
+
+class Standing(Enum):
+    """Whether a cluster can be picked. The texts hold no times, so that they do not rewrite statuses."""
+
+    ELIGIBLE = "it is eligible"
+    LEAVING = "it is leaving the fleet"
+    NOT_JOINED = "its agent has not joined"
+    SILENT = "its agent has stopped reporting"
+    UNHEALTHY = "its agent reports that it is unhealthy"
+    UNREADABLE = "its MemberCluster cannot be read"
+
+    @property
+    def outage(self) -> bool:
+        return self in (Standing.SILENT, Standing.UNHEALTHY, Standing.UNREADABLE)
+
+
+@dataclass(frozen=True, slots=True)
+class Cluster:
+    name: str
+    labels: Mapping[str, str] = field(default_factory=dict)
+    taints: tuple[Taint, ...] = ()
+    properties: Mapping[str, str] = field(default_factory=dict)
+    """Reported properties, and resources under the names that policies use for them."""
+    namespaces: frozenset[str] | None = None
+    """None if the agent does not report them."""
+    standing: Standing = Standing.ELIGIBLE
+    eligible_until: datetime | None = field(default=None, compare=False)
+    """When the cluster stops being eligible unless it reports again."""
+
+    def quantity(self, name: str) -> Quantity | None:
+        """None if the property is missing or is no quantity."""
+        try:
+            return parse_quantity(self.properties[name])
+        except (KeyError, QuantityError):
+            return None
+
+    @classmethod
+    def of(cls, member: MemberCluster, now: datetime) -> "Cluster":
+        status = member.status
+        properties = {
+            name: entry.value
+            for name, entry in status.properties.items()
+            if not name.startswith(Property.RESOURCE_PREFIX)
+        }
+        for prefix, attribute in RESOURCE_LISTS.items():
+            for resource, amount in getattr(status.resource_usage, attribute).items():
+                properties[f"{Property.RESOURCE_PREFIX}{prefix}-{resource}"] = str(amount)
+        namespaces = frozenset(status.namespaces) if find(status.conditions, "NamespaceCollectionSucceeded") else None
+        standing, until = _standing(member, now)
+        return cls(member.name, member.metadata.labels, member.spec.taints, properties, namespaces, standing, until)
+
+
+def _standing(member: MemberCluster, now: datetime) -> tuple[Standing, datetime | None]:
+    if member.deleting:
+        return Standing.LEAVING, None
+    agent = member.status.member_agent
+    joined = find(agent.conditions, "Joined") if agent else None
+    if not (agent and agent.last_received_heartbeat and joined and joined.status == "True"):
+        return Standing.NOT_JOINED, None
+    # A member that beats less often than the grace lasts must not drop out between two beats.
+    patience = max(GRACE, timedelta(seconds=2 * member.spec.heartbeat_period_seconds))
+    left = patience - (now - agent.last_received_heartbeat)
+    if left < timedelta(0):
+        return Standing.SILENT, None
+    healthy = find(agent.conditions, "Healthy")
+    if healthy and healthy.status != "True":
+        left = min(left, GRACE - (now - healthy.last_transition_time))
+    if not healthy or left < timedelta(0):
+        return Standing.UNHEALTHY, None
+    return Standing.ELIGIBLE, now + min(left, patience)

@@ -1,0 +1,11 @@
+from hub.scheduler.cluster import Cluster
+from hub.scheduler.framework import Plugin, Rejection, Request
+
+
+class NamespacePresence(Plugin):
+    """Keeps a ResourcePlacement off clusters that are known to lack its namespace."""
+
+    def filter(self, policy: Request, cluster: Cluster) -> Rejection | None:
+        if policy.namespace and cluster.namespaces is not None and policy.namespace not in cluster.namespaces:
+            return Rejection(f"it has no namespace {policy.namespace}")
+        return None

@@ -1,0 +1,45 @@
+import math
+from collections.abc import Callable, Collection, Iterator
+
+from apis.policy import PreferredTerm
+from hub.scheduler.cluster import Cluster
+from hub.scheduler.framework import Plugin, Request
+
+
+class PreferredAffinity(Plugin):
+    """Scores clusters by the preferred terms that they match."""
+
+    def scorer(self, policy: Request, fleet: Collection[Cluster]) -> Callable[[Cluster], int]:
+        terms = [(term.preference.label_selector, _points(term, fleet)) for term in policy.preferred_terms]
+
+        def score(cluster: Cluster) -> int:
+            return sum(
+                points(cluster) for selector, points in terms if not selector or selector.matches(cluster.labels)
+            )
+
+        return score
+
+    def properties(self, policy: Request) -> Iterator[str]:
+        return (sorter.name for term in policy.preferred_terms if (sorter := term.preference.property_sorter))
+
+
+def _points(term: PreferredTerm, fleet: Collection[Cluster]) -> Callable[[Cluster], int]:
+    """The weight, or with a sorter the share of it that the cluster's place in the whole fleet's range gives."""
+    sorter = term.preference.property_sorter
+    if not sorter:
+        return lambda _: term.weight
+    values = {cluster.name: float(value) for cluster in fleet if (value := cluster.quantity(sorter.name)) is not None}
+    low, high = min(values.values(), default=0), max(values.values(), default=0)
+
+    def share(cluster: Cluster) -> int:
+        if low == high or cluster.name not in values:
+            return 0
+        place = (values[cluster.name] - low) / (high - low)
+        return _round_half_away((place if sorter.sort_order == "Descending" else 1 - place) * term.weight)
+
+    return share
+
+
+def _round_half_away(number: float) -> int:
+    fraction, whole = math.modf(number)
+    return int(whole) + (fraction >= 0.5) - (fraction <= -0.5)

@@ -1,0 +1,12 @@
+from hub.scheduler.cluster import Cluster
+from hub.scheduler.framework import Plugin, Rejection, Request
+
+
+class TaintToleration(Plugin):
+    """Keeps a placement off clusters whose taints it does not tolerate."""
+
+    def filter(self, policy: Request, cluster: Cluster) -> Rejection | None:
+        for taint in cluster.taints:
+            if not any(toleration.tolerates(taint) for toleration in policy.tolerations):
+                return Rejection(f"taint {taint} is not tolerated")
+        return None

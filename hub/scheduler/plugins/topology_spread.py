@@ -1,0 +1,48 @@
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterator
+
+from apis.policy import TopologySpreadConstraint
+from hub.scheduler.cluster import Cluster
+from hub.scheduler.framework import Balance, Plugin, Rejection, Request
+
+VIOLATION_SCORE = -1000
+
+
+class TopologySpread(Plugin):
+    """Spreads picks over the values of a label."""
+
+    def balances(self, policy: Request, fleet: Collection[Cluster]) -> Iterator[Balance]:
+        return (_Skew(constraint, fleet) for constraint in policy.topology_spread_constraints)
+
+
+class _Skew:
+    def __init__(self, constraint: TopologySpreadConstraint, fleet: Collection[Cluster]) -> None:
+        self._constraint = constraint
+        self._picks: dict[Hashable, int] = {domain: 0 for each in fleet if (domain := self.domain(each)) is not None}
+        self._domains_with = Counter(self._picks.values())
+        self._fewest = self._most = 0
+        self._violation: int | Rejection = VIOLATION_SCORE
+        if constraint.when_unsatisfiable == "DoNotSchedule":
+            self._violation = Rejection(f"it would exceed maxSkew {constraint.max_skew} on {constraint.topology_key}")
+
+    def domain(self, cluster: Cluster) -> Hashable:
+        return cluster.labels.get(self._constraint.topology_key)
+
+    def judge(self, domain: Hashable) -> int | Rejection:
+        if domain is None:
+            return 0
+        picks = self._picks[domain]
+        effect = 1 if picks == self._most else -1 if picks == self._fewest and self._domains_with[picks] == 1 else 0
+        return self._violation if self._most - self._fewest + effect > self._constraint.max_skew else -effect
+
+    def add(self, cluster: Cluster) -> None:
+        domain = self.domain(cluster)
+        if domain is None:
+            return
+        before = self._picks[domain]
+        self._picks[domain] += 1
+        self._domains_with[before] -= 1
+        self._domains_with[before + 1] += 1
+        self._most = max(self._most, before + 1)
+        if not self._domains_with[self._fewest]:
+            self._fewest += 1

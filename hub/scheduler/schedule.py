@@ -1,0 +1,119 @@
+"""One scheduling pass: from a policy, the fleet and today's bindings to the clusters that are picked.
+
+Picks are sticky. Under one policy snapshot a cluster is dropped only when it is gone or fewer are wanted.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+
+from apis.binding import Binding, BindingState, ClusterDecision, ClusterScore
+from apis.conditions import some
+from hub.scheduler.cluster import Cluster, Standing
+from hub.scheduler.framework import Framework, Rejection, Request, Score
+
+
+@dataclass(frozen=True)
+class Schedule:
+    picks: dict[str, ClusterDecision]
+    wanted: int
+    passed_over: Mapping[str, Score] = field(default_factory=dict)
+    rejected: Mapping[str, Rejection] = field(default_factory=dict)
+    """In the order in which they are reported."""
+    warnings: tuple[str, ...] = ()
+    open: bool = False
+    """Whether a change in the fleet could add a pick."""
+
+    @property
+    def fulfilled(self) -> bool:
+        return len(self.picks) >= self.wanted
+
+
+def schedule(
+    framework: Framework, policy: Request, snapshot: str, fleet: Mapping[str, Cluster], bindings: Iterable[Binding]
+) -> Schedule:
+    """`snapshot` names the policy's snapshot. Bindings under another one must qualify afresh."""
+    standing = {binding.cluster: binding for binding in bindings if binding.picked and binding.cluster in fleet}
+    held = {name: each for name, each in standing.items() if each.spec.scheduling_policy_snapshot_name == snapshot}
+    incumbents = standing.keys() - held.keys()
+    match policy.placement_type:
+        case "PickAll":
+            return _pick_all(framework, policy, fleet, held, incumbents)
+        case "PickN":
+            return _pick_n(framework, policy, fleet, held, incumbents)
+        case "PickFixed":
+            return _pick_fixed(policy, fleet, held, incumbents)
+
+
+def decision(name: str, reason: str, score: Score | None, *, selected: bool = True) -> ClusterDecision:
+    wire = ClusterScore(priority_score=score.spread, affinity_score=score.affinity) if score else None
+    return ClusterDecision(cluster_name=name, selected=selected, reason=reason, cluster_score=wire)
+
+
+def _pick_all(
+    framework: Framework,
+    policy: Request,
+    fleet: Mapping[str, Cluster],
+    held: Mapping[str, Binding],
+    incumbents: Collection[str],
+) -> Schedule:
+    passed, rejected = framework.filter(policy, (each for each in fleet.values() if each.name not in held), incumbents)
+    picks = _kept(held.values()) | {
+        cluster.name: decision(cluster.name, "Picked: it passes every filter", Score(0, 0)) for cluster in passed
+    }
+    warnings = _warnings(framework, policy, fleet.values())
+    return Schedule(picks, len(picks), rejected=dict(sorted(rejected.items())), warnings=warnings, open=True)
+
+
+def _pick_n(
+    framework: Framework,
+    policy: Request,
+    fleet: Mapping[str, Cluster],
+    held: Mapping[str, Binding],
+    incumbents: Collection[str],
+) -> Schedule:
+    wanted = policy.number_of_clusters or 0
+    if len(held) >= wanted:
+        return Schedule(_kept(sorted(held.values(), key=_claim_to_stay, reverse=True)[:wanted]), wanted)
+    ranking = framework.select(policy, fleet.values(), held, incumbents, wanted - len(held))
+    picks = _kept(held.values()) | {
+        name: decision(name, f"Picked with spread score {score.spread} and affinity score {score.affinity}", score)
+        for name, score in ranking.picked.items()
+    }
+    rejected, warnings = dict(sorted(ranking.rejected.items())), _warnings(framework, policy, fleet.values())
+    return Schedule(picks, wanted, ranking.passed_over, rejected, warnings, open=len(picks) < wanted)
+
+
+def _pick_fixed(
+    policy: Request, fleet: Mapping[str, Cluster], held: Mapping[str, Binding], incumbents: Collection[str]
+) -> Schedule:
+    picks, ineligible, unknown = {}, {}, {}
+    for name in policy.cluster_names:
+        cluster = fleet.get(name)
+        if name in held:
+            picks[name] = held[name].spec.cluster_decision
+        elif cluster is None:
+            unknown[name] = Rejection("there is no MemberCluster of this name")
+        elif cluster.standing is Standing.ELIGIBLE or (cluster.standing.outage and name in incumbents):
+            picks[name] = decision(name, "Picked: the policy names it", None)
+        else:
+            ineligible[name] = Rejection(cluster.standing.value)
+    rejected = ineligible | unknown
+    return Schedule(picks, len(picks) + len(rejected), rejected=rejected, open=bool(rejected))
+
+
+def _kept(bindings: Iterable[Binding]) -> dict[str, ClusterDecision]:
+    return {binding.cluster: binding.spec.cluster_decision for binding in bindings}
+
+
+def _claim_to_stay(binding: Binding) -> tuple[bool, bool, int, int, str]:
+    score = binding.spec.cluster_decision.cluster_score
+    spread, affinity = (score.priority_score or 0, score.affinity_score or 0) if score else (0, 0)
+    return binding.spec.state == BindingState.BOUND, score is not None, spread, affinity, binding.cluster
+
+
+def _warnings(framework: Framework, policy: Request, fleet: Collection[Cluster]) -> tuple[str, ...]:
+    warnings = []
+    for name in sorted(framework.properties(policy)):
+        if clusters := [each.name for each in fleet if name in each.properties and each.quantity(name) is None]:
+            warnings.append(f"The property {name} is not a quantity on {some(clusters)}, and counts as missing there")
+    return tuple(warnings)

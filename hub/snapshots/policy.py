@@ -1,0 +1,58 @@
+"""Policy snapshots."""
+
+import base64
+
+from apis.hashing import digest
+from apis.kinds import family_in
+from apis.model import Model
+from apis.names import Annotation, Label
+from apis.placement import Placement
+from apis.policy import Policy
+from apis.snapshots import PolicySnapshot, PolicySnapshotSpec
+from hub.scheduler.framework import Request
+from hub.snapshots.numbering import number, snapshot_metadata
+
+
+def policy_hash(policy: Policy | None) -> str:
+    """As it is stored. The number of clusters is left out, so that scaling keeps the picks."""
+    hashed = _wire(policy.model_copy(update={"number_of_clusters": None})) if policy else None
+    return base64.b64encode(digest(hashed, sort_keys=False).encode()).decode()
+
+
+def _wire(value: object) -> object:
+    if isinstance(value, Model):
+        return {
+            field.alias: _wire(getattr(value, name))
+            for name, field in type(value).model_fields.items()
+            if field.is_required() or getattr(value, name) not in (None, "", (), {})
+        }
+    if isinstance(value, tuple):
+        return [_wire(item) for item in value]
+    return dict(sorted(value.items())) if isinstance(value, dict) else value
+
+
+def policy_index(snapshot: PolicySnapshot) -> int:
+    return number(snapshot.metadata.labels.get(Label.POLICY_INDEX))
+
+
+def policy_annotations(placement: Placement) -> dict[str, str]:
+    annotations = {Annotation.PLACEMENT_GENERATION: str(placement.metadata.generation)}
+    if (policy := placement.spec.policy) and policy.number_of_clusters is not None:
+        annotations[Annotation.NUMBER_OF_CLUSTERS] = str(policy.number_of_clusters)
+    return annotations
+
+
+def new_policy_snapshot(placement: Placement, index: int) -> PolicySnapshot:
+    labels = {Label.POLICY_INDEX: str(index), Label.LATEST: "true"}
+    return family_in(placement.metadata.namespace).policy_snapshot(
+        metadata=snapshot_metadata(placement, f"{placement.name}-{index}", labels, policy_annotations(placement)),
+        spec=PolicySnapshotSpec(policy=placement.spec.policy, policy_hash=policy_hash(placement.spec.policy)),
+    )
+
+
+def request_of(snapshot: PolicySnapshot) -> Request:
+    """What the scheduler is to serve. The annotation has today's number of clusters."""
+    fields = dict(snapshot.spec.policy or Policy())
+    if (count := number(snapshot.metadata.annotations.get(Annotation.NUMBER_OF_CLUSTERS))) >= 0:
+        fields["number_of_clusters"] = count
+    return Request(**fields, namespace=snapshot.metadata.namespace)

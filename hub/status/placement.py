@@ -1,0 +1,110 @@
+"""A placement's status. Its lists are capped; its conditions and counts cover every cluster."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+from itertools import accumulate, islice, takewhile
+
+from apis.conditions import Verdict, find, stamp
+from apis.placement import MAX_CLUSTER_ENTRIES, ClusterCounts, ClusterStatus, Placement, PlacementStatus
+from apis.reports import ResourceIdentifier
+from apis.snapshots import PolicySnapshotStatus
+from hub.decide import Observed
+from hub.scheduler.schedule import Schedule
+from hub.snapshots.resources import Revision
+from hub.status.binding import FAILURE_BYTES, ClusterState, fitting, size
+from hub.status.chain import Chain, cluster_chain, failing, summed_up
+from hub.status.decisions import MAX_UNSELECTED, unselected
+
+IDENTIFIER_BYTES = 300_000
+
+_PENDING = Verdict("Scheduled", "Unknown", "SchedulePending", "The policy names no cluster: add clusterNames")
+_EXTERNAL = Verdict(
+    "RolloutStarted", "Unknown", "RolloutControlledByExternalController", "Waiting for an external rollout controller"
+)
+
+
+def refused_status(placement: Placement, reason: str, message: str, now: datetime) -> PlacementStatus:
+    """The stored status, with only Scheduled changed: nothing else was done for this generation."""
+    stored, type_ = placement.status.conditions, f"{placement.api.kind}Scheduled"
+    refusal = stamp([Verdict(type_, "False", reason, message)], stored, placement.metadata.generation, now)
+    return placement.status.model_copy(update={"conditions": (*refusal, *(c for c in stored if c.type != type_))})
+
+
+def placement_status(
+    seen: Observed,
+    schedule: Schedule,
+    decisions: PolicySnapshotStatus | None,
+    states: Mapping[str, ClusterState],
+    vacating: int,
+    now: datetime,
+) -> PlacementStatus:
+    """`states` are those of the picked clusters."""
+    placement = seen.placement
+    chains = {name: cluster_chain(state) for name, state in states.items()}
+    scheduled = find(decisions.conditions, "Scheduled") if decisions else None
+    revision, later = seen.latest, summed_up(chains)
+    if placement.spec.strategy.type == "External":
+        revision = _common_revision(states, seen.revisions)
+        later = later if not chains or (revision and later[0].status != "Unknown") else (_EXTERNAL,)
+    verdicts = [
+        verdict._replace(type=placement.api.kind + verdict.type)
+        for verdict in (scheduled.verdict if scheduled else _PENDING, *later)
+    ]
+    missing = list(islice(unselected(schedule), min(schedule.wanted - len(schedule.picks), MAX_UNSELECTED)))
+    nameless = [(Verdict("Scheduled", "False", "ScheduleFailed", each.reason),) for each in missing]
+    entries = tuple(_entries(seen, states, chains, nameless, now))
+    identifiers = revision.content.identifiers if revision else ()
+    listed = _fitting_identifiers(identifiers)
+    available = sum(state.progress.available for state in states.values())
+    return PlacementStatus(
+        conditions=stamp(verdicts, placement.status.conditions, placement.metadata.generation, now),
+        observed_resource_index=str(revision.index) if revision else "",
+        selected_resources=listed,
+        omitted_selected_resources=len(identifiers) - len(listed),
+        placement_statuses=entries,
+        clusters=ClusterCounts(
+            selected=len(states),
+            up_to_date=sum(chain[1].holds for chain in chains.values()),
+            available=available,
+            vacating=vacating,
+            omitted=len(states) + len(nameless) - len(entries),
+            summary=f"{available}/{len(states)}",
+        ),
+    )
+
+
+def _entries(
+    seen: Observed,
+    states: Mapping[str, ClusterState],
+    chains: Mapping[str, Chain],
+    nameless: Sequence[Chain],
+    now: datetime,
+) -> Iterator[ClusterStatus]:
+    stored, generation = seen.placement.status.placement_statuses, seen.placement.metadata.generation
+    history = {entry.cluster_name: entry.conditions for entry in stored}
+    room = FAILURE_BYTES
+    troubled_first = sorted(chains, key=lambda name: (not failing(chains[name]), chains[name][-1].holds, name))
+    for name in troubled_first[: MAX_CLUSTER_ENTRIES - len(nameless)]:
+        state = states[name]
+        revision = seen.revisions.get(state.binding.spec.resource_snapshot_name)
+        failures = fitting(state.progress.failures, room)
+        room -= size(failures)
+        yield ClusterStatus(
+            cluster_name=name,
+            observed_resource_index=str(revision.index) if revision else "",
+            conditions=stamp(chains[name], history.get(name, ()), generation, now),
+            failed_placements=failures,
+            omitted_failed_placements=len(state.progress.failures) - len(failures),
+        )
+    for chain in nameless:
+        yield ClusterStatus(conditions=stamp(chain, history.get("", ()), generation, now))
+
+
+def _common_revision(states: Mapping[str, ClusterState], revisions: Mapping[str, Revision]) -> Revision | None:
+    names = {state.binding.spec.resource_snapshot_name for state in states.values()}
+    return revisions.get(names.pop()) if len(names) == 1 else None
+
+
+def _fitting_identifiers(identifiers: tuple[ResourceIdentifier, ...]) -> tuple[ResourceIdentifier, ...]:
+    sizes = (64 + len(it.group + it.version + it.kind + it.namespace + it.name) for it in identifiers)
+    return identifiers[: sum(1 for _ in takewhile(lambda total: total <= IDENTIFIER_BYTES, accumulate(sizes)))]

@@ -1,0 +1,46 @@
+"""The member agent's process. On the hub it needs only the rights of its own namespace."""
+
+from apis.cluster import InternalMemberCluster
+from apis.kinds import MEMBER_KINDS
+from apis.names import member_namespace
+from kube.client import Client, connect
+from kube.connection import Credentials
+from kube.discovery import require_kinds
+from kube.objects import Objects
+from kube.process import Serving, serve
+from kube.tasks import run_together
+from member_agent.applier.controller import Applier
+from member_agent.applier.ownership import FIELD_MANAGER
+from member_agent.heartbeat import Heartbeat
+from member_agent.properties.declared import Declared
+from member_agent.properties.nodes import NodeResources
+from member_agent.properties.server import ApiServer
+
+
+class MemberAgent:
+    def __init__(self, name: str, hub: Client, member: Client, namespace: str) -> None:
+        self._memberships = Objects(
+            hub,
+            InternalMemberCluster.api,
+            InternalMemberCluster.model_validate,
+            namespace=member_namespace(name),
+            fields=f"metadata.name={name}",
+        )
+        self._applier = Applier(name, hub, member, self._memberships)
+        providers = (Declared(member, namespace), NodeResources(member), ApiServer(member))
+        self._heartbeat = Heartbeat(member, self._memberships, self._applier.works, providers)
+
+    async def run(self) -> None:
+        await run_together(self._memberships.run(), self._applier.run(), self._heartbeat.run())
+
+    def not_ready(self) -> str | None:
+        """Being joined is no part of it: an agent may be installed before its MemberCluster exists."""
+        return self._applier.applied_works.not_ready()
+
+
+async def run_member(name: str, hub: Credentials, member: Credentials, serving: Serving, namespace: str) -> None:
+    async with connect(hub, "fleethub-member") as hub_client, connect(member, FIELD_MANAGER) as member_client:
+        cure = "run `fleethub manifests member | kubectl apply --server-side -f -`"
+        await require_kinds(member_client, (kind.api for kind in MEMBER_KINDS), cure)
+        agent = MemberAgent(name, hub_client, member_client, namespace)
+        await serve(agent, serving, member_client, (hub_client, member_client))

@@ -1,0 +1,51 @@
+"""Which Work wants which object. An object that moves from one Work to another is handed over, never re-created."""
+
+from functools import cached_property
+
+from apis.meta import ObjectMeta
+from apis.names import Label
+from apis.work import AppliedWork, AppliedWorkSpec, ManifestIdentifier, Work
+from kube.objects import Objects
+from kube.resource import Key
+from member_agent.applier.manifests import manifests_of
+from member_agent.applier.member import Identity, Member
+
+
+class Claims:
+    """The claims of all Works but one. It is made for one pass, and reads the Works only if it is asked."""
+
+    def __init__(self, member: Member, works: Objects[Work], asking: Work) -> None:
+        self._member, self._works, self._asking = member, works, asking
+
+    @cached_property
+    def _claimants(self) -> dict[Identity, list[Work]]:
+        claimants: dict[Identity, list[Work]] = {}
+        for work in self._others():
+            for manifest in manifests_of(work):
+                claimants.setdefault(self._member.identity(manifest.identifier), []).append(work)
+        return claimants
+
+    def claimants(self, it: ManifestIdentifier) -> list[Work]:
+        return self._claimants.get(self._member.identity(it), [])
+
+    @property
+    def settled(self) -> bool:
+        """False while the hub is between the Works of one revision: an object dropped here may yet appear there."""
+        labels = self._asking.metadata.labels
+        return Label.BINDING not in labels or all(
+            work.metadata.labels.get(Label.WORK_RESOURCE_INDEX) == labels.get(Label.WORK_RESOURCE_INDEX)
+            for work in self._others()
+            if work.metadata.labels.get(Label.BINDING) == labels[Label.BINDING]
+        )
+
+    def _others(self) -> list[Work]:
+        return [work for work in self._works.values() if not work.deleting and work.name != self._asking.name]
+
+
+async def applied_work_for(work: Work, applied_works: Objects[AppliedWork]) -> AppliedWork:
+    """An existing one is reused, which is how a member that rejoins keeps its objects."""
+    key = Key("", work.name)
+    while (applied := applied_works.get(key)) is None:
+        spec = AppliedWorkSpec(work_name=work.name, work_namespace=work.metadata.namespace)
+        await applied_works.create(AppliedWork(metadata=ObjectMeta(name=work.name), spec=spec).to_json())
+    return applied

@@ -1,0 +1,101 @@
+"""A Work's manifests: what each one names, in which wave it goes, and what is sent for it. Pure."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+from apis.hashing import digest
+from apis.meta import OwnerReference
+from apis.model import Json
+from apis.names import Annotation
+from apis.work import ManifestIdentifier, Work
+
+_WAVES = (
+    "Namespace PriorityClass.scheduling.k8s.io",
+    """ConfigMap CustomResourceDefinition.apiextensions.k8s.io IngressClass.networking.k8s.io LimitRange
+    NetworkPolicy.networking.k8s.io PersistentVolumeClaim PersistentVolume PodDisruptionBudget.policy ResourceQuota
+    Secret ServiceAccount StorageClass.storage.k8s.io""",
+    "ClusterRole.rbac.authorization.k8s.io Role.rbac.authorization.k8s.io",
+    "ClusterRoleBinding.rbac.authorization.k8s.io RoleBinding.rbac.authorization.k8s.io",
+    """CronJob.batch DaemonSet.apps Deployment.apps HorizontalPodAutoscaler.autoscaling Ingress.networking.k8s.io
+    Job.batch Pod ReplicaSet.apps ReplicationController Service StatefulSet.apps""",
+    """APIService.apiregistration.k8s.io MutatingWebhookConfiguration.admissionregistration.k8s.io
+    ValidatingWebhookConfiguration.admissionregistration.k8s.io""",
+)
+_WAVE_OF = {kind: wave for wave, kinds in enumerate(_WAVES) for kind in kinds.split()}
+_SENT_METADATA = ("name", "namespace", "labels", "annotations", "finalizers")
+_DROPPED_ANNOTATIONS = (
+    Annotation.SPEC_HASH,
+    Annotation.LAST_APPLIED,
+    "kubectl.kubernetes.io/last-applied-configuration",
+    "deployment.kubernetes.io/revision",
+)
+
+
+@dataclass(frozen=True)
+class Manifest:
+    identifier: ManifestIdentifier
+    raw: Json
+
+    @cached_property
+    def _cleaned(self) -> Json:
+        given = self.raw.get("metadata") or {}
+        metadata = {name: given[name] for name in _SENT_METADATA if given.get(name)}
+        annotations = metadata.get("annotations", {})
+        metadata["annotations"] = {
+            name: value for name, value in annotations.items() if name not in _DROPPED_ANNOTATIONS
+        }
+        return {name: value for name, value in self.raw.items() if name != "status"} | {"metadata": metadata}
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self._cleaned)
+
+    @property
+    def wave(self) -> int:
+        it = self.identifier
+        return _WAVE_OF.get(f"{it.kind}.{it.group}".rstrip("."), len(_WAVES))
+
+    def body(self, owner: OwnerReference) -> Json:
+        metadata = self._cleaned["metadata"]
+        annotations = metadata["annotations"] | {Annotation.SPEC_HASH: self.digest}
+        return self._cleaned | {
+            "metadata": metadata | {"annotations": annotations, "ownerReferences": [owner.to_json()]}
+        }
+
+    def redact(self, message: str) -> str:
+        """An API server may quote the value that it refuses."""
+        if (self.identifier.group, self.identifier.kind) == ("", "Secret"):
+            for values in filter(None, (self.raw.get("data"), self.raw.get("stringData"))):
+                for value in values.values() if isinstance(values, dict) else [values]:
+                    message = message.replace(str(value), "(redacted)") if len(str(value)) > 3 else message
+        return message
+
+
+def manifests_of(work: Work) -> list[Manifest]:
+    manifests = []
+    for ordinal, raw in enumerate(work.spec.workload.manifests):
+        group, _, version = raw.get("apiVersion", "").rpartition("/")
+        metadata = raw.get("metadata") or {}
+        identifier = ManifestIdentifier(
+            ordinal=ordinal,
+            group=group,
+            version=version,
+            kind=raw.get("kind", ""),
+            namespace=metadata.get("namespace") or "",
+            name=metadata.get("name") or "",
+        )
+        manifests.append(Manifest(identifier, raw))
+    return manifests
+
+
+def in_waves(manifests: Iterable[Manifest]) -> list[list[Manifest]]:
+    ordered = sorted(manifests, key=lambda manifest: manifest.wave)
+    return [list(wave) for _, wave in groupby(ordered, key=lambda manifest: manifest.wave)]
+
+
+def fingerprint(live: Json) -> str:
+    """Equal for two versions of an object that differ only in what applying does not touch."""
+    metadata = {name: live["metadata"].get(name) for name in (*_SENT_METADATA, "uid", "ownerReferences")}
+    return digest(live | {"metadata": metadata, "status": None})

@@ -1,0 +1,87 @@
+"""The applier's view of the member: which kinds it serves, and watches on the kinds that Works place."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from time import monotonic
+
+from apis.work import ManifestIdentifier
+from kube.client import Client
+from kube.discovery import Discovery, discover
+from kube.informer import Informer
+from kube.interests import Interests
+from kube.resource import Json, Key, Resource
+from kube.store import Change
+from kube.tasks import task_group
+
+Identity = tuple[str, str, str, str]
+REDISCOVER_SECONDS = 0.25
+
+
+def _version(obj: Json) -> str:
+    return str(obj["metadata"]["resourceVersion"])
+
+
+class Member:
+    def __init__(self, client: Client, wake: Callable[[Key], None]) -> None:
+        """`wake` is called with each Work whose objects change."""
+        self.client, self._wake = client, wake
+        self.discovery = Discovery.of(())
+        self._discovered_at = -REDISCOVER_SECONDS
+        self._discovering = asyncio.Lock()
+        self._interests: Interests[Key] = Interests()
+        self._informers: dict[Resource, Informer[str]] = {}
+        self._watches_changed = asyncio.Event()
+
+    async def run(self) -> None:
+        running: dict[Informer[str], asyncio.Task[None]] = {}
+        async with task_group() as tasks:
+            while await self._watches_changed.wait():
+                self._watches_changed.clear()
+                for informer in running.keys() - self._informers.values():
+                    running.pop(informer).cancel()
+                for informer in set(self._informers.values()) - running.keys():
+                    running[informer] = tasks.create_task(informer.run())
+
+    async def rediscover(self) -> None:
+        async with self._discovering:
+            if monotonic() - self._discovered_at >= REDISCOVER_SECONDS:
+                self.discovery = await discover(self.client)
+                self._discovered_at = monotonic()
+
+    async def resource(self, it: ManifestIdentifier) -> Resource | None:
+        if not self.discovery.find(it.group, it.version, it.kind):
+            await self.rediscover()
+        return self.discovery.find(it.group, it.version, it.kind)
+
+    def identity(self, it: ManifestIdentifier) -> Identity:
+        """The API server ignores a namespace on a cluster-scoped object, and so must we."""
+        resource = self.discovery.preferred(it.group, it.kind)
+        return it.identity if resource is None or resource.namespaced else (it.group, it.kind, "", it.name)
+
+    def watch(self, work: Key, objects: Iterable[ManifestIdentifier]) -> None:
+        """Wake the Work when one of these objects changes, and no other. A kind is watched while a Work places it."""
+        placed = [(self.discovery.find(it.group, it.version, it.kind), self.identity(it)) for it in objects]
+        resources = {resource for resource, _ in placed if resource in self.discovery.watchable and resource}
+        self._interests.declare(work, [*resources, *(identity for _, identity in placed)])
+        informers = {
+            resource: self._informers.get(resource) or self._informer(resource)
+            for resource in resources | self._informers.keys()
+            if self._interests.concerned([resource])
+        }
+        if informers != self._informers:
+            self._informers = informers
+            self._watches_changed.set()
+
+    def watched_version(self, resource: Resource, key: Key) -> str | None:
+        """The object's resourceVersion, if a working watch knows of it."""
+        informer = self._informers.get(resource)
+        return informer.get(key) if informer and informer.synced.is_set() and not informer.error else None
+
+    def _informer(self, resource: Resource) -> Informer[str]:
+        def announce(change: Change[str]) -> None:
+            for work in self._interests.concerned([(resource.group, resource.kind, *change.key)]):
+                self._wake(work)
+
+        informer = Informer(self.client, resource, _version, metadata_only=True)
+        informer.subscribe(announce)
+        return informer

@@ -1,0 +1,63 @@
+"""Whether a Work may write to an object that already exists. Pure."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from apis.meta import OwnerReference
+from apis.model import Json
+from apis.strategy import ApplyStrategy
+
+FIELD_MANAGER = "work-api-agent"
+
+
+class Objection(NamedTuple):
+    reason: str
+    message: str
+
+
+def owners_of(live: Json) -> list[Json]:
+    return list(live["metadata"].get("ownerReferences", ()))
+
+
+def owns(owner: OwnerReference, live: Json) -> bool:
+    return any(reference["uid"] == owner.uid for reference in owners_of(live))
+
+
+def other_owners(live: Json, owner: OwnerReference, still_wants: Callable[[str], bool]) -> list[Json]:
+    """The owners besides this one. An AppliedWork counts only while its Work exists and wants the object."""
+    return [
+        reference
+        for reference in owners_of(live)
+        if not _same_kind(reference, owner) or (reference["name"] != owner.name and still_wants(reference["name"]))
+    ]
+
+
+def objection(live: Json, owner: OwnerReference, others: list[Json], strategy: ApplyStrategy) -> Objection | None:
+    owned = owns(owner, live)
+    reason = "ManifestApplyFailed" if owned else "FailedToTakeOver"
+    if live["metadata"].get("deletionTimestamp"):
+        return Objection(
+            "ManifestApplyFailed", "It is being deleted on the member, and is created again once it is gone"
+        )
+    if not owned and strategy.when_to_take_over == "Never":
+        return Objection("NotTakenOver", "It already exists on the member, and whenToTakeOver is Never")
+    if rival := next((reference for reference in others if _same_kind(reference, owner)), None):
+        return Objection(reason, f"The Work {rival['name']} already places it: select it in one placement only")
+    if others and not strategy.allow_co_ownership:
+        other = f"{others[0]['kind']} {others[0]['name']}"
+        return Objection(reason, f"{other} owns it on the member: set allowCoOwnership, or remove that owner")
+    return None
+
+
+def only_we_manage(live: Json) -> bool:
+    """Then a forced apply takes nothing from anyone."""
+    entries = live["metadata"].get("managedFields", ())
+    managers = {entry.get("manager") for entry in entries if entry.get("subresource") != "status"}
+    return managers <= {FIELD_MANAGER, "before-first-apply"}
+
+
+def _same_kind(reference: Json, owner: OwnerReference) -> bool:
+    return (reference["apiVersion"].partition("/")[0], reference["kind"]) == (
+        owner.api_version.partition("/")[0],
+        owner.kind,
+    )
