@@ -5,6 +5,7 @@ import subprocess
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import yaml
@@ -25,16 +26,16 @@ KUBECTL_SECONDS = 120
 class Cluster:
     """A refusal raises kube.errors.ApiError."""
 
-    def __init__(self, name: str, kubeconfig: Path, client: Client) -> None:
+    def __init__(self, name: str, kubeconfig: Path, client: Client, kubectl_cache: str) -> None:
         self.name, self.kubeconfig, self.credentials = name, kubeconfig, Credentials(kubeconfig)
-        self._client = client
+        self._client, self._kubectl_cache = client, kubectl_cache
         self._served = run(discover(client))
 
     @classmethod
     @contextmanager
     def connected(cls, name: str, kubeconfig: Path) -> Iterator["Cluster"]:
-        with entered(connect(Credentials(kubeconfig), "e2e")) as client:
-            yield cls(name, kubeconfig, client)
+        with entered(connect(Credentials(kubeconfig), "e2e")) as client, TemporaryDirectory() as kubectl_cache:
+            yield cls(name, kubeconfig, client, kubectl_cache)
 
     def __repr__(self) -> str:
         return f"<cluster {self.name}>"
@@ -65,8 +66,8 @@ class Cluster:
 
     def kubectl(self, *arguments: str, stdin: str = "") -> str:
         """What it prints. If it fails, an AssertionError holds its complaint."""
-        cache = self.kubeconfig.with_name("kubectl-cache")
-        command = [str(binaries() / "kubectl"), f"--kubeconfig={self.kubeconfig}", f"--cache-dir={cache}", *arguments]
+        flags = (f"--kubeconfig={self.kubeconfig}", f"--cache-dir={self._kubectl_cache}")
+        command = [str(binaries() / "kubectl"), *flags, *arguments]
         done = subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=KUBECTL_SECONDS)
         assert done.returncode == 0, f"kubectl {' '.join(arguments)}: {done.stderr}"
         return done.stdout
