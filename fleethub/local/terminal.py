@@ -44,7 +44,7 @@ class Terminal:
         self.say("Its nodes are simulated: Pods become Ready, and no container runs.\n")
         for command in (
             f"export KUBECONFIG={shlex.quote(str(directory.kubeconfig))}",
-            f'export PATH="$PATH":{shlex.quote(str(binaries()))}  # kubectl and helm',
+            f'export PATH="$PATH":{shlex.quote(str(binaries()))}',
             "kubectl get memberclusters",
             f"kubectl --context {contexts[-1]} get nodes",
             directory.down_command,
