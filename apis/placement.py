@@ -143,8 +143,6 @@ class PlacementStatus(Model):
 
 
 class Placement(Object):
-    rules = (Rule("size(self.metadata.name) <= 63", "shorten the name to at most 63 characters"),)
-
     spec: PlacementSpec
     status: PlacementStatus = PlacementStatus()
 
@@ -177,6 +175,12 @@ class ClusterResourcePlacement(Placement):
         categories=CATEGORIES,
         columns=_columns("ClusterResourcePlacement"),
         created_blocks=("spec.policy", "spec.strategy", "spec.strategy.applyStrategy"),
+    )
+    rules = (
+        Rule(
+            "self.spec.statusReportingScope == oldSelf.spec.statusReportingScope",
+            "statusReportingScope cannot change: create a new placement",
+        ),
     )
 
 

@@ -4,14 +4,7 @@ from typing import Annotated, Literal, Self
 
 from apis.model import Model, Rule, Schema
 
-CountOrPercent = Annotated[
-    int | str,
-    Schema(pattern="^((100|[0-9]{1,2})%|[0-9]+)$"),
-    Rule(
-        "type(self) == int ? self >= 0 : self.endsWith('%')",
-        "use a number of 0 or more without quotes, or a percentage",
-    ),
-]
+CountOrPercent = Annotated[int | str, Schema(pattern="^((100|[0-9]{1,2})%|[0-9]+)$")]
 
 
 class RollingUpdate(Model):
@@ -34,13 +27,6 @@ class ServerSideApplyConfig(Model):
 
 class ApplyStrategy(Model):
     """How a member applies the resources."""
-
-    rules = (
-        Rule(
-            "!has(self.serverSideApplyConfig) || self.type == 'ServerSideApply'",
-            "remove serverSideApplyConfig, or set type to ServerSideApply",
-        ),
-    )
 
     type: Literal["ClientSideApply", "ServerSideApply", "ReportDiff"] = "ClientSideApply"
     """ClientSideApply overwrites the fields that the hub sets. ServerSideApply fails on a conflict unless forced."""
@@ -97,8 +83,6 @@ class ReportBackStrategy(Model):
 
 class Strategy(Model):
     """How changes reach the picked clusters."""
-
-    rules = (Rule("self.type != 'External' || !has(self.rollingUpdate)", "remove rollingUpdate when type is External"),)
 
     type: Literal["RollingUpdate", "External"] = "RollingUpdate"
     """With External the hub picks clusters, and another controller rolls out to them."""

@@ -37,7 +37,8 @@ def policy_and_binding(
 ) -> list[Json]:
     spec = {
         "failurePolicy": "Fail",
-        "matchConstraints": constraints,
+        # Server-side apply compares this block as a whole, so defaults left out would be a conflict.
+        "matchConstraints": {"matchPolicy": "Equivalent", "namespaceSelector": {}, "objectSelector": {}} | constraints,
         "matchConditions": _named(only_if),
         "variables": _named(variables),
         "validations": list(validations),

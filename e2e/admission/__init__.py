@@ -1,0 +1,1 @@
+"""Admission on one API server that has no agent."""
