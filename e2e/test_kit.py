@@ -1,0 +1,187 @@
+"""The controller kit on one real API server."""
+
+import asyncio
+from contextlib import aclosing
+from functools import partial
+
+import pytest
+
+from kube.client import connect
+from kube.errors import ApiError
+from kube.informer import Informer
+from kube.resource import CONFIG_MAPS, NAMESPACES, Key, Resource, api_version
+from kube.tasks import in_background
+
+PATIENCE_SECONDS = 20
+NOTES = Resource("example.com", "v1", "Note", "notes", True)
+NOTES_CRD = """
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: notes.example.com}
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Note, plural: notes}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+"""
+
+
+@pytest.fixture(scope="module")
+def cluster(start_module_api_server):
+    started = start_module_api_server()
+    started.apply(NOTES_CRD)
+    started.resource(NOTES.kind)  # waits until it is served
+    return started
+
+
+@pytest.fixture
+async def client(cluster, name):
+    async with connect(cluster.credentials) as connected:
+        await connected.create(NAMESPACES, {"metadata": {"name": name}})
+        yield connected
+
+
+class Maps(Informer):
+    """The ConfigMaps or Notes of one namespace. It records each change and counts its lists."""
+
+    def __init__(self, client, namespace, kind=CONFIG_MAPS):
+        super().__init__(client, kind, lambda obj: obj["data"]["value"], namespace=namespace)
+        self.namespace, self.changes, self.lists = namespace, [], 0
+        self._heard = asyncio.Queue()
+        self.subscribe(self._hear)
+
+    def _hear(self, change):
+        self.changes.append((change.key.name, change.old, change.new))
+        self._heard.put_nowait(change)
+
+    def listed(self, keys, version):
+        self.lists += 1
+        super().listed(keys, version)
+
+    def body(self, name, value="1"):
+        metadata = {"name": name, "namespace": self.namespace}
+        header = {"apiVersion": api_version(self.kind), "kind": self.kind.kind}
+        return header | {"metadata": metadata, "data": {"value": value}}
+
+    async def put(self, name, value="1"):
+        """As another writer does it, which only the watch tells of."""
+        return await self.client.apply(self.kind, self.body(name, value))
+
+    async def until(self, *change):
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while change not in self.changes:
+                await self._heard.get()
+
+
+@pytest.fixture
+def maps(client, name):
+    return Maps(client, name)
+
+
+def interrupt_first_watch(client, monkeypatch, meanwhile, **next_query):
+    """End the first watch after one event, run `meanwhile`, and add `next_query` to the second watch.
+
+    Returns a list that fills with the codes of the errors that watches bring.
+    """
+    watch, calls, errors = client.watch, [], []
+
+    async def interrupted(kind, namespace, query, **options):
+        calls.append(query)
+        async with aclosing(
+            watch(kind, namespace, query | (next_query if len(calls) == 2 else {}), **options)
+        ) as events:
+            async for event in events:
+                if event["type"] == "ERROR":
+                    errors.append(event["object"]["code"])
+                yield event
+                if len(calls) == 1 and event["type"] != "BOOKMARK":
+                    await meanwhile()
+                    return
+
+    monkeypatch.setattr(client, "watch", interrupted)
+    return errors
+
+
+async def test_a_list_is_read_in_pages(maps, client, name, monkeypatch):
+    monkeypatch.setattr("kube.client.PAGE_SIZE", 2)
+    for each in "abcde":
+        await maps.put(each)
+    assert [len(page["items"]) async for page in client.pages(CONFIG_MAPS, name)] == [2, 2, 1]
+    async with in_background(maps.run()):
+        await maps.filled()
+        assert maps.changes == [(each, None, "1") for each in "abcde"]
+
+
+async def test_a_watch_resumes_where_it_ended(maps, client, monkeypatch):
+    async def edit_twice():
+        await maps.put("a", "2")
+        await maps.put("a", "3")
+
+    interrupt_first_watch(client, monkeypatch, edit_twice)
+    async with in_background(maps.run()):
+        await maps.filled()
+        await maps.put("a")
+        await maps.until("a", "2", "3")
+    assert (maps.changes, maps.lists) == ([("a", None, "1"), ("a", "1", "2"), ("a", "2", "3")], 1)
+
+
+async def test_after_a_410_it_lists_again_and_reports_what_vanished(client, name, monkeypatch):
+    maps = Maps(client, name, NOTES)
+    await maps.put("gone")
+    # The server's history of a custom kind begins when it is first served, so version 1 has expired.
+    vanish = partial(client.delete, NOTES, Key(name, "gone"))
+    errors = interrupt_first_watch(client, monkeypatch, vanish, resourceVersion="1")
+    async with in_background(maps.run()):
+        await maps.filled()
+        await maps.put("kept")
+        await maps.until("gone", "1", None)
+    assert (errors, maps.lists) == ([410], 2)
+    assert maps.changes == [("gone", None, "1"), ("kept", None, "1"), ("gone", "1", None)]
+
+
+async def test_writes_show_at_once_and_a_late_watch_does_not_repeat_them(maps, client, name, monkeypatch):
+    key, watch, released = Key(name, "a"), client.watch, asyncio.Event()
+
+    async def late(*arguments, **options):
+        await released.wait()
+        async with aclosing(watch(*arguments, **options)) as events:
+            async for event in events:
+                yield event
+
+    monkeypatch.setattr(client, "watch", late)
+    async with in_background(maps.run()):
+        await maps.filled()
+        await maps.create(maps.body("a"))
+        await maps.set_fields(key, maps.uid(key), {"/data/value": "2"})
+        await maps.delete(key, maps.uid(key))
+        ours = [("a", None, "1"), ("a", "1", "2"), ("a", "2", None)]
+        assert maps.changes == ours
+        released.set()
+        await maps.put("last")
+        await maps.until("last", None, "1")
+    assert maps.changes == [*ours, ("last", None, "1")]
+
+
+async def test_a_write_meant_for_an_earlier_object_spares_the_one_that_took_its_name(maps, client, name):
+    key, earlier = Key(name, "a"), (await maps.put("a"))["metadata"]["uid"]
+    await client.delete(CONFIG_MAPS, key)
+    present = await maps.put("a", "2")
+    with pytest.raises(ApiError):
+        await maps.set_fields(key, earlier, {"/data/value": "3"})
+    with pytest.raises(ApiError):
+        await maps.delete(key, earlier)
+    assert await client.get(CONFIG_MAPS, key) == present
+
+
+@pytest.mark.parametrize("group", ["", "apps", "example.com", "absent.example.com"])
+async def test_a_kind_that_is_not_served_is_no_proof_of_absence(client, name, group):
+    unserved, key = Resource(group, "v1", "Widget", "widgets", True), Key(name, "a")
+    assert await client.get(CONFIG_MAPS, key) is None
+    for call in (client.get, client.delete):
+        with pytest.raises(ApiError) as refusal:
+            await call(unserved, key)
+        assert refusal.value.code == 404
