@@ -1,0 +1,62 @@
+import pytest
+
+from apis.cluster import MemberCluster
+from hub.fleet import Fleet, FleetTopic
+from hub.scheduler.cluster import Standing
+from kube.store import Store
+from tests.builders import NOW, after, agent, member
+
+COMING_OR_GOING = {FleetTopic(), FleetTopic(cluster="a")}
+
+
+class Watched:
+    def __init__(self):
+        self._store, self._version = Store("MemberCluster", MemberCluster.model_validate), 0
+        self.fleet = Fleet(self._store)
+        self._store.subscribe(lambda change: self._topics.update(self.fleet.take_in(change)))
+
+    def see(self, seen, deleted=False, **replaced):
+        self._topics, self._version = set(), self._version + 1
+        self._store.saw(seen.with_metadata(resource_version=str(self._version)).to_json() | replaced, deleted=deleted)
+        return self._topics
+
+
+@pytest.fixture
+def watched(monkeypatch):
+    monkeypatch.setattr("hub.fleet.now", lambda: NOW)
+    watched = Watched()
+    assert watched.see(member(agent())) == COMING_OR_GOING
+    return watched
+
+
+@pytest.mark.parametrize(
+    ("changed", "topics"),
+    [
+        pytest.param(member(agent(beat=after(1))), set(), id="heartbeat"),
+        pytest.param(member(agent(), metadata={"labels": {"a": "b"}}), {FleetTopic()}, id="label"),
+        pytest.param(
+            member(agent(), spec={"taints": [{"key": "k", "effect": "NoSchedule"}]}), {FleetTopic()}, id="taint"
+        ),
+        pytest.param(member(agent(), metadata={"deletionTimestamp": NOW}), COMING_OR_GOING, id="leaving"),
+        pytest.param(
+            member(agent(), resourceUsage={"available": {"cpu": "1"}}),
+            {FleetTopic(property="resources.kubernetes-fleet.io/available-cpu")},
+            id="property",
+        ),
+    ],
+)
+def test_a_change_concerns_only_what_a_policy_could_read(watched, changed, topics):
+    assert watched.see(changed) == topics
+
+
+def test_time_alone_makes_a_member_silent_and_its_next_beat_is_news(watched):
+    standings = [watched.fleet.clusters(after(seconds))["a"].standing for seconds in (300, 301)]
+    assert standings == [Standing.ELIGIBLE, Standing.SILENT]
+    assert watched.see(member(agent(beat=after(302)))) == COMING_OR_GOING
+
+
+def test_an_unreadable_member_stays_in_the_fleet_until_it_is_deleted(watched):
+    watched.see(member(), spec="nonsense")
+    assert watched.fleet.clusters(after(301))["a"].standing is Standing.UNREADABLE
+    assert watched.see(member(), deleted=True) == COMING_OR_GOING
+    assert watched.fleet.clusters(NOW) == {}

@@ -1,0 +1,33 @@
+import pytest
+
+from member_agent.properties.declared import MAX_PROPERTIES, declared_properties
+
+
+def test_two_underscores_stand_for_a_slash_and_values_are_trimmed():
+    observed = declared_properties({"example.com__cost": " 1.5\n", "tier": "\ufeffgold"})
+    assert observed.properties == {"example.com/cost": "1.5", "tier": "gold"}
+    assert all(verdict.holds for verdict in observed.verdicts)
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "cause"),
+    [
+        ("-cost", "1", "no property name"),
+        ("kubernetes-fleet.io__node-count", "1", "reserved"),
+        ("resources.kubernetes-fleet.io__total-cpu", "1", "reserved"),
+        ("k8s.io__k8s-version", "1", "reserved"),
+        pytest.param("cost", "1" * 2000, "too long", id="long"),
+    ],
+)
+def test_a_bad_key_is_named_and_costs_only_itself(key, value, cause):
+    observed = declared_properties({key: value, "good": "1"})
+    (verdict,) = observed.verdicts
+    assert (observed.properties, verdict.status) == ({"good": "1"}, "False")
+    assert key in verdict.message
+    assert cause in verdict.message
+
+
+def test_the_number_of_properties_is_bounded():
+    observed = declared_properties({f"p{index}": "1" for index in range(MAX_PROPERTIES + 7)})
+    assert len(observed.properties) == MAX_PROPERTIES
+    assert "Left out 7" in observed.verdicts[0].message
