@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from apis.strategy import RollingUpdate
@@ -70,6 +70,10 @@ def test_without_unavailability_updates_go_one_at_a_time_and_a_move_adds_first()
     assert moves(seats("a", "Unscheduled") + scheduled("b"), limits(1, 0)) == ("b", "", "")
 
 
+def test_with_both_limits_at_zero_a_move_removes_first():
+    assert moves(seats("a", "Unscheduled") + scheduled("b"), limits(1, 0, 0)) == ("", "a", "b")
+
+
 def test_removing_a_down_cluster_is_free():
     assert moves(seats("ab", "Unscheduled", DOWN) + updated("c", DOWN), limits(1, 0)) == ("", "ab", "")
 
@@ -106,6 +110,7 @@ def test_a_step_keeps_within_the_limits(rollout):
     assert step.remove <= {seat.cluster for seat in all_seats if seat.state == "Unscheduled"}
 
 
+@settings(max_examples=400)
 @given(rollouts())
 def test_a_good_release_always_gets_everywhere(rollout):
     all_seats, within = rollout
