@@ -1,6 +1,6 @@
 """Guard rails for the fleet's own kinds."""
 
-from apis.admission.checks import listed, optional, text
+from apis.admission.checks import listed, optional
 from apis.admission.documents import WRITES, of_kinds, resources
 from apis.admission.guards import NEVER, TARGET, guard
 from apis.cluster import InternalMemberCluster, MemberCluster
@@ -57,7 +57,9 @@ def _works() -> list[Json]:
 def _own_member_cluster() -> list[Json]:
     """Labels and taints decide what a member is sent. This holds even if its identity is granted too much."""
     identity, caller = "oldObject.spec.identity", "request.userInfo"
-    account = f"'system:serviceaccount:' + {text(f'{identity}.namespace')} + ':' + {identity}.name"
+    # Without dyn(), the type checker of Kubernetes 1.30 takes the field's name for a reserved word.
+    namespace = f"dyn({identity}).?namespace.orValue('')"
+    account = f"'system:serviceaccount:' + {namespace} + ':' + {identity}.name"
     is_member = (
         f"{identity}.kind == 'Group' ? {identity}.name in {listed(f'{caller}.groups')} : "
         f"{caller}.username == ({identity}.kind == 'ServiceAccount' ? {account} : {identity}.name)"
