@@ -6,6 +6,7 @@ from apis.binding import Binding, ClusterResourceBinding, ResourceBinding
 from apis.cluster import InternalMemberCluster, MemberCluster
 from apis.meta import Object
 from apis.placement import ClusterResourcePlacement, Placement, ResourcePlacement
+from apis.profile import ClusterProfile
 from apis.snapshots import (
     BaseResourceSnapshot,
     ClusterResourceSnapshot,
@@ -43,5 +44,6 @@ HUB_KINDS: tuple[type[Object], ...] = (
     *vars(CLUSTER_SCOPED).values(),
     *vars(NAMESPACED).values(),
     Work,
+    ClusterProfile,
 )
 MEMBER_KINDS: tuple[type[Object], ...] = (AppliedWork,)

@@ -20,6 +20,7 @@ class Label:
     LATEST = "kubernetes-fleet.io/is-latest-snapshot"
     POLICY_INDEX = "kubernetes-fleet.io/policy-index"
     RESOURCE_INDEX = "kubernetes-fleet.io/resource-index"
+    CLUSTER_MANAGER = "x-k8s.io/cluster-manager"
     BINDING = "kubernetes-fleet.io/parent-resource-binding"
     WORK_RESOURCE_INDEX = "kubernetes-fleet.io/parent-resource-snapshot-index"
 
@@ -44,6 +45,7 @@ class Annotation:
 class Finalizer:
     MEMBER = "kubernetes-fleet.io/membercluster-finalizer"
     PLACEMENT = "kubernetes-fleet.io/crp-cleanup"
+    PROFILE = "kubernetes-fleet.io/cluster-profile-cleanup"
     SCHEDULER = "kubernetes-fleet.io/scheduler-cleanup"
     SCHEDULER_BINDING = "kubernetes-fleet.io/scheduler-crb-cleanup"
     WORK = "kubernetes-fleet.io/work-cleanup"
@@ -53,4 +55,5 @@ class Property:
     NODE_COUNT = "kubernetes-fleet.io/node-count"
     VERSION = "k8s.io/k8s-version"
     CERTIFICATE_AUTHORITY = "k8s.io/cluster-certificate-authority-data"
+    ENTRYPOINT = "k8s.io/cluster-entrypoint"
     RESOURCE_PREFIX = "resources.kubernetes-fleet.io/"

@@ -1,10 +1,15 @@
 """The hub process."""
 
+from prometheus_client import REGISTRY
+
 from apis.kinds import HUB_KINDS
+from apis.profile import ClusterProfile
 from hub.caches import Caches
 from hub.catalog import Catalog
 from hub.membership.controller import MembershipController
+from hub.metrics import FleetCollector
 from hub.placement.controller import PlacementController
+from hub.profiles.controller import ProfileController
 from hub.settings import Settings
 from kube.client import Client, connect
 from kube.connection import Credentials
@@ -18,10 +23,14 @@ class HubAgent:
         self._caches, self._catalog = Caches(client), Catalog(client, settings.propagation)
         self._membership = MembershipController(membership_client, self._caches, settings)
         self._placements = PlacementController(client, self._caches, self._catalog, settings)
+        namespace = settings.profile_namespace
+        self._exports = [ProfileController(client, self._caches.members, namespace)] if namespace else []
+        REGISTRY.register(FleetCollector(self._caches))
 
     async def run(self) -> None:
         watches = (cache.run() for cache in self._caches.all())
-        await run_together(*watches, self._catalog.run(), self._membership.run(), self._placements.run())
+        exports = (export.run() for export in self._exports)
+        await run_together(*watches, self._catalog.run(), self._membership.run(), self._placements.run(), *exports)
 
     def not_ready(self) -> str | None:
         if reason := next(filter(None, (cache.not_ready() for cache in self._caches.all())), None):
@@ -32,6 +41,7 @@ class HubAgent:
 async def run_hub(credentials: Credentials, serving: Serving, settings: Settings) -> None:
     async with connect(credentials) as client:
         cure = "run `fleethub manifests hub | kubectl apply --server-side -f -`"
-        await require_kinds(client, (kind.api for kind in HUB_KINDS), cure)
+        needed = (kind.api for kind in HUB_KINDS if kind is not ClusterProfile or settings.profile_namespace)
+        await require_kinds(client, needed, cure)
         membership_client = Client(client.connection, "member-cluster-controller")
         await serve(HubAgent(client, membership_client, settings), serving, client, (client, membership_client))

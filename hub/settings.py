@@ -14,3 +14,5 @@ class Settings:
     collection_time: float
     propagation: PropagationRules
     plugins: tuple[Plugin, ...]
+    profile_namespace: str | None
+    """Where ClusterProfiles are kept. None exports none."""

@@ -14,8 +14,15 @@ if TYPE_CHECKING:
 
 
 def flag(name: str, description: str, **options: Any) -> Any:
-    variable = "FLEETHUB_" + name.upper().replace("-", "_")
-    return typer.Option(f"--{name}", help=description, envvar=variable, **options)
+    return typer.Option(f"--{name}", help=description, envvar=_variable(name), **options)
+
+
+def switch(name: str, description: str) -> Any:
+    return typer.Option(f"--{name}/--no-{name}", help=description, envvar=_variable(name))
+
+
+def _variable(name: str) -> str:
+    return "FLEETHUB_" + name.upper().replace("-", "_")
 
 
 def seconds_flag(name: str, description: str) -> Any:
@@ -67,13 +74,15 @@ def hub(
     plugins: Annotated[
         list[str] | None, flag("scheduler-plugin", "A scheduler plugin to add. Repeatable.", metavar="MODULE:CLASS")
     ] = None,
+    export_profiles: Annotated[
+        bool, switch("enable-cluster-inventory-apis", "Keep a ClusterProfile for each member, in --namespace.")
+    ] = True,
 ) -> None:
     """Run the hub's controllers."""
     from hub.agent import run_hub
     from hub.scheduler.plugins import load_plugins
     from hub.selection.rules import PropagationRules
     from hub.settings import Settings
-
     from kube.connection import Credentials
     from kube.process import run_until_signalled
 
@@ -85,6 +94,7 @@ def hub(
             collection_time=collection_time,
             propagation=PropagationRules.parse(skipped_namespaces, skipped_apis, allowed_apis),
             plugins=load_plugins(plugins or ()),
+            profile_namespace=namespace if export_profiles else None,
         )
     except ValueError as error:
         raise typer.BadParameter(str(error)) from error
@@ -104,10 +114,9 @@ def member(
     log_level: LogLevel = "info",
 ) -> None:
     """Run a member cluster's agent."""
-    from member_agent.agent import run_member
-
     from kube.connection import Credentials
     from kube.process import run_until_signalled
+    from member_agent.agent import run_member
 
     if not re.fullmatch(r"[a-z0-9]([-a-z0-9]{0,48}[a-z0-9])?", name):
         raise typer.BadParameter("use at most 50 lower-case letters, digits and '-'", param_hint="--name")

@@ -11,6 +11,7 @@ from hub.caches import Caches
 from hub.membership.objects import name_fault
 from hub.membership.provision import Provision, its_member
 from hub.membership.status import READY, Pulse, member_status, not_ready, report_of, seconds_to_silence
+from hub.metrics import JOINS, LEAVES
 from hub.settings import Settings
 from kube.client import Client
 from kube.controller import Controller
@@ -99,7 +100,9 @@ class MembershipController:
         if waiting_for := await self._provision.remove(member.name):
             await self._write_status(member, not_ready(waiting_for))
             return NAMESPACE_POLL_SECONDS
-        await self._members.drop_finalizers(member, [Finalizer.MEMBER])
+        # The profile's finalizer too, since export may have been switched off.
+        await self._members.drop_finalizers(member, [Finalizer.MEMBER, Finalizer.PROFILE])
+        LEAVES.labels("success").inc()
         return None
 
     def _report(self, member: MemberCluster) -> MemberReport | None:
@@ -126,4 +129,6 @@ class MembershipController:
             if condition.status != (before.status if before else "Unknown"):
                 warning = condition.status != "True" and not member.deleting
                 self._events.record(member.api, member, condition.reason, condition.message, warning=warning)
+                if condition.reason == "MemberClusterJoined":
+                    JOINS.labels("success").inc()
         return left or None

@@ -11,6 +11,7 @@ from hub.caches import Caches
 from hub.catalog import Catalog
 from hub.decide import Decision, Observed, Target, decide
 from hub.fleet import Fleet, FleetTopic
+from hub.metrics import timed_scheduling
 from hub.placement.contents import revisions_of, selected_content
 from hub.placement.delivery import CLUSTERS_AT_ONCE, Delivery
 from hub.placement.history import History
@@ -122,7 +123,8 @@ class Pass:
             bindings=self._caches.bindings.owned_by(self._key),
             works=hub.caches.works.owned_by(self._key),
         )
-        decision = decide(hub.framework, seen, now())
+        with timed_scheduling():
+            decision = decide(hub.framework, seen, now())
         hub.fleet_interests.declare(self._key, self._fleet_topics(seen, decision))
         self._waits.append(decision.seconds_to_next_step)
 

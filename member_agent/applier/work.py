@@ -19,6 +19,7 @@ from member_agent.applier.manifests import Manifest, in_waves, manifests_of
 from member_agent.applier.member import Identity, Member
 from member_agent.applier.objects import REPAIR_SECONDS, Applied, ObjectApplier
 from member_agent.applier.report import Outcome, applied_work_status, recorded, work_status
+from member_agent.metrics import count_pass
 
 MANIFESTS_AT_ONCE = 4
 FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 0.5, 30
@@ -129,6 +130,7 @@ class WorkPass:
         """Returns the seconds for which the report is held back."""
         work = self._work
         status = work_status(work, outcomes, now())
+        count_pass(status)
         unreported = not current(work.status.conditions, "Applied", work.metadata.generation)
         starting = status.conditions[0].status == "True" and status.conditions[1].status == "False"
         if unreported and starting and (left := self._memory.first_seen + FIRST_REPORT_SECONDS - monotonic()) > 0:

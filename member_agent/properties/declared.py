@@ -33,7 +33,8 @@ def _decode(config_map: Json) -> Observation:
 
 def declared_properties(data: Mapping[str, str]) -> Observation:
     """A ConfigMap's keys cannot hold a slash, so `example.com__cost` declares `example.com/cost`."""
-    properties, faults = {}, []
+    properties: dict[str, str] = {}
+    faults = []
     for key, text in sorted(data.items()):
         name, value = key.replace("__", "/", 1), text.lstrip("\ufeff").strip()
         if not is_label_key(name):

@@ -1,0 +1,1 @@
+"""Exports each joined member as a ClusterProfile."""
