@@ -5,13 +5,21 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: demo test lint bench lock
+.PHONY: demo test e2e-kind lint generate bench lock
 
 demo: .venv/has-local
 	$(BIN)/fleethub demo
 
 test: .venv/has-dev
 	$(BIN)/pytest
+
+# Needs Docker and kind.
+e2e-kind: .venv/has-dev
+	FLEETHUB_E2E_PROVIDER=kind $(BIN)/pytest e2e -rs
+
+# Rewrites the charts' CRDs, admission policies, RBAC rules and values tables. Run it after changing apis/.
+generate: .venv/has-local
+	$(BIN)/python -m fleethub.charts
 
 lint: .venv/has-dev
 	$(BIN)/ruff check

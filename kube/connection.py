@@ -1,6 +1,7 @@
 """Credentials and transport for one API server. Credentials are read again while running, so they can be rotated."""
 
 import logging
+import os
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +17,7 @@ from yarl import URL
 from kube.errors import ConfigError
 
 RELOAD_SECONDS = 20
+REFUSED_RELOAD_SECONDS = 2
 log = structlog.get_logger()
 
 # The loader logs at debug level what it reads, and repeats as an error what it raises.
@@ -27,6 +29,7 @@ class Credentials:
     """Where credentials come from: a kubeconfig, or without one the pod's service account."""
 
     kubeconfig: Path | None = None
+    """One file, or several joined as in KUBECONFIG."""
     context: str | None = None
 
     async def load(self) -> Configuration:
@@ -38,7 +41,7 @@ class Credentials:
             except ConfigException as error:
                 raise ConfigError(f"no in-cluster credentials ({error}): outside a pod, pass a kubeconfig") from error
             return config
-        if not self.kubeconfig.is_file():
+        if not any(map(os.path.isfile, str(self.kubeconfig).split(os.pathsep))):
             raise ConfigError(f"the kubeconfig {self.kubeconfig} is not a file: check the path")
         try:
             await load_kube_config(str(self.kubeconfig), self.context, config, persist_config=False)
@@ -62,6 +65,7 @@ class Connection:
     def __init__(self, credentials: Credentials) -> None:
         self._credentials = credentials
         self._loaded_at = 0.0
+        self._refused = False
         self._tls: tuple[object, ...] = ()
         self._transports: list[RESTClientObject] = []
         self._headers: dict[str, str] = {}
@@ -69,7 +73,7 @@ class Connection:
         self.certificate_authority = ""
 
     async def load(self) -> None:
-        self._loaded_at = time.monotonic()
+        self._loaded_at, self._refused = time.monotonic(), False
         config = await self._credentials.load()
         try:
             authority, *client = (_read(file) for file in (config.ssl_ca_cert, config.cert_file, config.key_file))
@@ -89,7 +93,7 @@ class Connection:
     ) -> aiohttp.ClientResponse:
         transport = self._transports[-1]
         session: aiohttp.ClientSession = transport.pool_manager
-        return await session.request(
+        response = await session.request(
             method,
             URL(self.host + target, encoded=True),
             headers=self._headers | headers,
@@ -99,10 +103,12 @@ class Connection:
             server_hostname=transport.server_hostname,
             allow_redirects=False,
         )
+        self._refused |= response.status in (401, 403)
+        return response
 
     async def refresh(self) -> None:
-        """Read the credentials again if it is time to. A failure keeps those that we have."""
-        if time.monotonic() - self._loaded_at < RELOAD_SECONDS:
+        """Read the credentials again if it is time to, which a refusal brings forward. A failure keeps ours."""
+        if time.monotonic() - self._loaded_at < (REFUSED_RELOAD_SECONDS if self._refused else RELOAD_SECONDS):
             return
         try:
             await self.load()

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from fleethub.cli import agents, local, manifests
+from fleethub.cli import agents, hub_access, join, local, manifests
 from kube.errors import KubeError
 
 app = typer.Typer(
@@ -13,6 +13,9 @@ app = typer.Typer(
 app.command()(manifests.manifests)
 app.command()(agents.hub)
 app.command()(agents.member)
+app.command()(hub_access.hub_access)
+app.command()(join.join)
+app.command()(join.leave)
 app.command()(local.up)
 app.command()(local.down)
 app.command()(local.demo)

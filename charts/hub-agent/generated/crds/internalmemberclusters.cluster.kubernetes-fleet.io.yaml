@@ -1,0 +1,233 @@
+# Written by `make generate`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: internalmemberclusters.cluster.kubernetes-fleet.io
+spec:
+  group: cluster.kubernetes-fleet.io
+  scope: Namespaced
+  names:
+    kind: InternalMemberCluster
+    listKind: InternalMemberClusterList
+    plural: internalmemberclusters
+    singular: internalmembercluster
+    shortNames:
+    - imc
+    categories:
+    - fleet
+    - fleet-cluster
+  versions:
+  - name: v1
+    served: true
+    storage: false
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+      priority: 0
+    schema: &id001
+      openAPIV3Schema:
+        type: object
+        description: The hub's channel to one member's agent. The hub writes the spec, the agent the status.
+        properties:
+          metadata:
+            type: object
+          spec:
+            type: object
+            description: What the hub asks of the agent.
+            properties:
+              state:
+                type: string
+                description: Join or Leave.
+              heartbeatPeriodSeconds:
+                type: integer
+                format: int32
+                minimum: 1
+                maximum: 600
+                description: Seconds between the agent's reports.
+                default: 60
+            required:
+            - state
+          status:
+            type: object
+            description: What the member's agents report.
+            properties:
+              conditions:
+                type: array
+                items:
+                  type: object
+                  description: One aspect of an object's state.
+                  properties:
+                    type:
+                      type: string
+                      maxLength: 316
+                      description: The aspect that this condition describes.
+                    status:
+                      type: string
+                      enum:
+                      - 'True'
+                      - 'False'
+                      - Unknown
+                      description: Whether it holds.
+                    reason:
+                      type: string
+                      minLength: 1
+                      maxLength: 1024
+                      description: The cause, as one word for programs.
+                    message:
+                      type: string
+                      maxLength: 32768
+                      description: The cause, for people.
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                      description: When the status last changed.
+                    observedGeneration:
+                      type: integer
+                      format: int64
+                      minimum: 0
+                      description: The generation of the object that was judged.
+                  required:
+                  - type
+                  - status
+                  - reason
+                  - message
+                  - lastTransitionTime
+                description: How collecting the properties went.
+              agentStatus:
+                type: array
+                items:
+                  type: object
+                  description: The latest report of one agent.
+                  properties:
+                    type:
+                      type: string
+                      description: Which agent reports. Only MemberAgent counts for joining and scheduling.
+                    conditions:
+                      type: array
+                      items:
+                        type: object
+                        description: One aspect of an object's state.
+                        properties:
+                          type:
+                            type: string
+                            maxLength: 316
+                            description: The aspect that this condition describes.
+                          status:
+                            type: string
+                            enum:
+                            - 'True'
+                            - 'False'
+                            - Unknown
+                            description: Whether it holds.
+                          reason:
+                            type: string
+                            minLength: 1
+                            maxLength: 1024
+                            description: The cause, as one word for programs.
+                          message:
+                            type: string
+                            maxLength: 32768
+                            description: The cause, for people.
+                          lastTransitionTime:
+                            type: string
+                            format: date-time
+                            description: When the status last changed.
+                          observedGeneration:
+                            type: integer
+                            format: int64
+                            minimum: 0
+                            description: The generation of the object that was judged.
+                        required:
+                        - type
+                        - status
+                        - reason
+                        - message
+                        - lastTransitionTime
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                      - type
+                      description: Joined and Healthy, as the agent sees them.
+                    lastReceivedHeartbeat:
+                      type: string
+                      format: date-time
+                      description: When the agent last reported.
+                  required:
+                  - type
+                description: One entry for each agent.
+              properties:
+                type: object
+                additionalProperties:
+                  type: object
+                  description: One property of a cluster.
+                  properties:
+                    value:
+                      type: string
+                      description: The value. Policies can compare and sort it if it is a quantity.
+                    observationTime:
+                      type: string
+                      format: date-time
+                      description: When it was read.
+                  required:
+                  - value
+                  - observationTime
+                description: The cluster's properties, by name.
+              resourceUsage:
+                type: object
+                description: A cluster's resources. Policies read resources.kubernetes-fleet.io/<total|allocatable|available>-<name>.
+                properties:
+                  capacity:
+                    type: object
+                    additionalProperties:
+                      x-kubernetes-int-or-string: true
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                    description: The capacity of all nodes.
+                  allocatable:
+                    type: object
+                    additionalProperties:
+                      x-kubernetes-int-or-string: true
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                    description: What all nodes offer to pods.
+                  available:
+                    type: object
+                    additionalProperties:
+                      x-kubernetes-int-or-string: true
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                    description: What pods have not requested on the nodes that take new pods.
+                  observationTime:
+                    type: string
+                    format: date-time
+                    description: When the figures were read.
+              namespaces:
+                type: object
+                additionalProperties:
+                  type: string
+                description: The member's namespaces, each with the Work that placed it, if the agent collects them.
+          apiVersion:
+            type: string
+          kind:
+            type: string
+        required:
+        - spec
+  - name: v1beta1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+      priority: 0
+    schema: *id001

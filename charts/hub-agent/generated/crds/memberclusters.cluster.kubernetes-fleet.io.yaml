@@ -1,0 +1,354 @@
+# Written by `make generate`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: memberclusters.cluster.kubernetes-fleet.io
+spec:
+  group: cluster.kubernetes-fleet.io
+  scope: Cluster
+  names:
+    kind: MemberCluster
+    listKind: MemberClusterList
+    plural: memberclusters
+    singular: membercluster
+    shortNames:
+    - cluster
+    categories:
+    - fleet
+    - fleet-cluster
+  versions:
+  - name: v1
+    served: true
+    storage: false
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Joined
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Joined")].status
+      priority: 0
+    - name: Healthy
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Healthy")].status
+      priority: 0
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+      priority: 0
+    - name: Member-Agent-Last-Seen
+      type: date
+      jsonPath: .status.agentStatus[?(@.type=="MemberAgent")].lastReceivedHeartbeat
+      priority: 0
+    - name: Node-Count
+      type: string
+      jsonPath: .status.properties.kubernetes-fleet\.io/node-count.value
+      priority: 0
+    - name: Available-CPU
+      type: string
+      jsonPath: .status.resourceUsage.available.cpu
+      priority: 0
+    - name: Available-Memory
+      type: string
+      jsonPath: .status.resourceUsage.available.memory
+      priority: 0
+    - name: Allocatable-CPU
+      type: string
+      jsonPath: .status.resourceUsage.allocatable.cpu
+      priority: 1
+    - name: Allocatable-Memory
+      type: string
+      jsonPath: .status.resourceUsage.allocatable.memory
+      priority: 1
+    schema: &id001
+      openAPIV3Schema:
+        type: object
+        description: A cluster of the fleet. Creating one lets its agent join. Deleting it makes it leave; its workloads stay.
+        properties:
+          metadata:
+            type: object
+          spec:
+            type: object
+            description: Who the member is and how it may be used.
+            properties:
+              identity:
+                type: object
+                description: Whom the member's agent authenticates as. The hub grants it rights in the member's namespace
+                  only.
+                properties:
+                  kind:
+                    type: string
+                    description: ServiceAccount, User or Group.
+                  name:
+                    type: string
+                    description: The subject's name.
+                  namespace:
+                    type: string
+                    description: The namespace of a ServiceAccount.
+                  apiGroup:
+                    type: string
+                    description: The subject's API group. It can be left out.
+                required:
+                - kind
+                - name
+              heartbeatPeriodSeconds:
+                type: integer
+                format: int32
+                minimum: 1
+                maximum: 600
+                description: Seconds between the agent's reports.
+                default: 60
+              taints:
+                type: array
+                items:
+                  type: object
+                  description: Keeps new PickAll and PickN picks off a cluster, unless the placement tolerates it. It evicts
+                    nothing.
+                  properties:
+                    key:
+                      type: string
+                      description: What a toleration must match.
+                    value:
+                      type: string
+                      description: What a toleration with operator Equal must also match.
+                    effect:
+                      type: string
+                      enum:
+                      - NoSchedule
+                      description: The only effect is NoSchedule.
+                  required:
+                  - key
+                  - effect
+                maxItems: 100
+                description: Taints that a placement must tolerate to pick this cluster.
+              deleteOptions:
+                type: object
+                description: Accepted for compatibility. No mode refuses a deletion.
+                properties:
+                  validationMode:
+                    type: string
+                    enum:
+                    - Skip
+                    - Strict
+                    description: Has no effect.
+                    default: Strict
+            required:
+            - identity
+          status:
+            type: object
+            description: The member's latest report and the hub's judgement of it.
+            properties:
+              conditions:
+                type: array
+                items:
+                  type: object
+                  description: One aspect of an object's state.
+                  properties:
+                    type:
+                      type: string
+                      maxLength: 316
+                      description: The aspect that this condition describes.
+                    status:
+                      type: string
+                      enum:
+                      - 'True'
+                      - 'False'
+                      - Unknown
+                      description: Whether it holds.
+                    reason:
+                      type: string
+                      minLength: 1
+                      maxLength: 1024
+                      description: The cause, as one word for programs.
+                    message:
+                      type: string
+                      maxLength: 32768
+                      description: The cause, for people.
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                      description: When the status last changed.
+                    observedGeneration:
+                      type: integer
+                      format: int64
+                      minimum: 0
+                      description: The generation of the object that was judged.
+                  required:
+                  - type
+                  - status
+                  - reason
+                  - message
+                  - lastTransitionTime
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+                description: ReadyToJoin, Joined and Healthy as the hub sees them, and the conditions that the member reports.
+              agentStatus:
+                type: array
+                items:
+                  type: object
+                  description: The latest report of one agent.
+                  properties:
+                    type:
+                      type: string
+                      description: Which agent reports. Only MemberAgent counts for joining and scheduling.
+                    conditions:
+                      type: array
+                      items:
+                        type: object
+                        description: One aspect of an object's state.
+                        properties:
+                          type:
+                            type: string
+                            maxLength: 316
+                            description: The aspect that this condition describes.
+                          status:
+                            type: string
+                            enum:
+                            - 'True'
+                            - 'False'
+                            - Unknown
+                            description: Whether it holds.
+                          reason:
+                            type: string
+                            minLength: 1
+                            maxLength: 1024
+                            description: The cause, as one word for programs.
+                          message:
+                            type: string
+                            maxLength: 32768
+                            description: The cause, for people.
+                          lastTransitionTime:
+                            type: string
+                            format: date-time
+                            description: When the status last changed.
+                          observedGeneration:
+                            type: integer
+                            format: int64
+                            minimum: 0
+                            description: The generation of the object that was judged.
+                        required:
+                        - type
+                        - status
+                        - reason
+                        - message
+                        - lastTransitionTime
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                      - type
+                      description: Joined and Healthy, as the agent sees them.
+                    lastReceivedHeartbeat:
+                      type: string
+                      format: date-time
+                      description: When the agent last reported.
+                  required:
+                  - type
+                description: One entry for each agent.
+              properties:
+                type: object
+                additionalProperties:
+                  type: object
+                  description: One property of a cluster.
+                  properties:
+                    value:
+                      type: string
+                      description: The value. Policies can compare and sort it if it is a quantity.
+                    observationTime:
+                      type: string
+                      format: date-time
+                      description: When it was read.
+                  required:
+                  - value
+                  - observationTime
+                description: The cluster's properties, by name.
+              resourceUsage:
+                type: object
+                description: A cluster's resources. Policies read resources.kubernetes-fleet.io/<total|allocatable|available>-<name>.
+                properties:
+                  capacity:
+                    type: object
+                    additionalProperties:
+                      x-kubernetes-int-or-string: true
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                    description: The capacity of all nodes.
+                  allocatable:
+                    type: object
+                    additionalProperties:
+                      x-kubernetes-int-or-string: true
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                    description: What all nodes offer to pods.
+                  available:
+                    type: object
+                    additionalProperties:
+                      x-kubernetes-int-or-string: true
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                    description: What pods have not requested on the nodes that take new pods.
+                  observationTime:
+                    type: string
+                    format: date-time
+                    description: When the figures were read.
+              namespaces:
+                type: object
+                additionalProperties:
+                  type: string
+                description: The member's namespaces, each with the Work that placed it, if the agent collects them.
+          apiVersion:
+            type: string
+          kind:
+            type: string
+        required:
+        - spec
+        x-kubernetes-validations:
+        - rule: size(self.metadata.name) <= 63
+          message: shorten the name to at most 63 characters
+  - name: v1beta1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Joined
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Joined")].status
+      priority: 0
+    - name: Healthy
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Healthy")].status
+      priority: 0
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+      priority: 0
+    - name: Member-Agent-Last-Seen
+      type: date
+      jsonPath: .status.agentStatus[?(@.type=="MemberAgent")].lastReceivedHeartbeat
+      priority: 0
+    - name: Node-Count
+      type: string
+      jsonPath: .status.properties.kubernetes-fleet\.io/node-count.value
+      priority: 0
+    - name: Available-CPU
+      type: string
+      jsonPath: .status.resourceUsage.available.cpu
+      priority: 0
+    - name: Available-Memory
+      type: string
+      jsonPath: .status.resourceUsage.available.memory
+      priority: 0
+    - name: Allocatable-CPU
+      type: string
+      jsonPath: .status.resourceUsage.allocatable.cpu
+      priority: 1
+    - name: Allocatable-Memory
+      type: string
+      jsonPath: .status.resourceUsage.allocatable.memory
+      priority: 1
+    schema: *id001

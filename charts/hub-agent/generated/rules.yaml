@@ -1,0 +1,90 @@
+# Written by `make generate`. Do not edit.
+own:
+- apiGroups:
+  - cluster.kubernetes-fleet.io
+  resources:
+  - memberclusters
+  - internalmemberclusters
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+  - delete
+- apiGroups:
+  - cluster.kubernetes-fleet.io
+  resources:
+  - memberclusters/status
+  - internalmemberclusters/status
+  - memberclusters/finalizers
+  - internalmemberclusters/finalizers
+  verbs:
+  - update
+  - patch
+- apiGroups:
+  - placement.kubernetes-fleet.io
+  resources:
+  - clusterresourceplacements
+  - clusterschedulingpolicysnapshots
+  - clusterresourcesnapshots
+  - clusterresourcebindings
+  - resourceplacements
+  - schedulingpolicysnapshots
+  - resourcesnapshots
+  - resourcebindings
+  - works
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+  - delete
+- apiGroups:
+  - placement.kubernetes-fleet.io
+  resources:
+  - clusterresourceplacements/status
+  - clusterschedulingpolicysnapshots/status
+  - clusterresourcesnapshots/status
+  - clusterresourcebindings/status
+  - resourceplacements/status
+  - schedulingpolicysnapshots/status
+  - resourcesnapshots/status
+  - resourcebindings/status
+  - works/status
+  - clusterresourceplacements/finalizers
+  - clusterschedulingpolicysnapshots/finalizers
+  - clusterresourcesnapshots/finalizers
+  - clusterresourcebindings/finalizers
+  - resourceplacements/finalizers
+  - schedulingpolicysnapshots/finalizers
+  - resourcesnapshots/finalizers
+  - resourcebindings/finalizers
+  - works/finalizers
+  verbs:
+  - update
+  - patch
+shared:
+- apiGroups:
+  - multicluster.x-k8s.io
+  resources:
+  - clusterprofiles
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+  - delete
+- apiGroups:
+  - multicluster.x-k8s.io
+  resources:
+  - clusterprofiles/status
+  - clusterprofiles/finalizers
+  verbs:
+  - update
+  - patch

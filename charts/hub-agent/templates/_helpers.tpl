@@ -1,0 +1,74 @@
+{{- define "hub-agent.selector" -}}
+app.kubernetes.io/name: hub-agent
+app.kubernetes.io/part-of: fleet
+{{- end }}
+
+{{- define "hub-agent.labels" -}}
+{{ include "hub-agent.selector" . }}
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+{{- end }}
+
+{{/* What every container has: the image, and the settings that the restricted Pod Security level asks for. */}}
+{{- define "hub-agent.container" -}}
+{{- $image := .Values.image -}}
+image: "{{ $image.repository }}:{{ $image.tag | default .Chart.AppVersion }}{{ with $image.digest }}@{{ . }}{{ end }}"
+imagePullPolicy: {{ $image.pullPolicy }}
+terminationMessagePolicy: FallbackToLogsOnError
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities:
+    drop: [ALL]
+{{- end }}
+
+{{/* The timeouts are long because a busy agent answers probes between reconciles. */}}
+{{- define "hub-agent.probes" -}}
+startupProbe:
+  httpGet: {path: /healthz, port: metrics}
+  periodSeconds: 2
+  timeoutSeconds: 2
+  failureThreshold: 60
+livenessProbe:
+  httpGet: {path: /healthz, port: metrics}
+  timeoutSeconds: 10
+  failureThreshold: 6
+readinessProbe:
+  httpGet: {path: /readyz, port: metrics}
+  periodSeconds: 5
+  timeoutSeconds: 5
+{{- end }}
+
+{{- define "hub-agent.pod" -}}
+serviceAccountName: hub-agent
+enableServiceLinks: false {{- /* a Service named fleethub-... would add FLEETHUB_ variables */}}
+securityContext: {{- toYaml .Values.podSecurityContext | nindent 2 }}
+{{- range $field := list "imagePullSecrets" "nodeSelector" "tolerations" "priorityClassName" "affinity" }}
+{{- with get $.Values $field }}
+{{ $field }}: {{ toJson . }}
+{{- end }}
+{{- end }}
+{{- if not .Values.affinity }}
+affinity:
+  podAntiAffinity:
+    preferredDuringSchedulingIgnoredDuringExecution:
+      {{- range $key, $weight := dict "kubernetes.io/hostname" 100 "topology.kubernetes.io/zone" 50 }}
+      - weight: {{ $weight }}
+        podAffinityTerm:
+          topologyKey: {{ $key }}
+          labelSelector:
+            matchLabels: {{- include "hub-agent.selector" $ | nindent 14 }}
+      {{- end }}
+{{- end }}
+{{- end }}
+
+{{- define "hub-agent.variables" -}}
+{{- range $name, $value := . }}
+- {name: FLEETHUB_{{ $name }}, value: {{ $value | toString | quote }}}
+{{- end }}
+{{- end }}
+
+{{/* A CRD is a template, since Helm never upgrades crds/. It is kept, since deleting it deletes its objects. */}}
+{{- define "hub-agent.crd" -}}
+{{- mergeOverwrite . (dict "metadata" (dict "annotations" (dict "helm.sh/resource-policy" "keep"))) | toJson }}
+{{- end }}

@@ -1,0 +1,3 @@
+{{- if ne .Release.Namespace .Values.namespace }}
+{{- fail (printf "this chart belongs in the namespace %s, not %s: add --namespace %s --create-namespace" .Values.namespace .Release.Namespace .Values.namespace) }}
+{{- end }}

@@ -1,0 +1,88 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: hub-agent
+  namespace: {{ .Values.namespace }}
+  labels: {{- include "hub-agent.labels" . | nindent 4 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: fleethub-hub-agent
+  labels: {{- include "hub-agent.labels" . | nindent 4 }}
+rules:
+  # A placement can select any kind.
+  - {apiGroups: ["*"], resources: ["*"], verbs: [get, list, watch]}
+  # It holds every right that it grants a member, so it needs neither escalate nor bind.
+  - {apiGroups: [rbac.authorization.k8s.io], resources: [roles, rolebindings], verbs: [create, patch]}
+  - {apiGroups: [""], resources: [namespaces], verbs: [create, patch, delete]}
+  - {apiGroups: [""], resources: [events], verbs: [create, patch]}
+  {{- range .Files.Get "generated/rules.yaml" | fromYaml | pluck "own" | first }}
+  - {{ toJson . }}
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: fleethub-hub-agent
+  labels: {{- include "hub-agent.labels" . | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fleethub-hub-agent}
+subjects:
+  - {kind: ServiceAccount, name: hub-agent, namespace: {{ .Values.namespace }}}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: hub-agent
+  namespace: {{ .Values.namespace }}
+  labels: {{- include "hub-agent.labels" . | nindent 4 }}
+rules:
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [fleethub-hub], verbs: [update]}
+  {{- if .Values.enableClusterInventoryAPI }}
+  {{- range .Files.Get "generated/rules.yaml" | fromYaml | pluck "shared" | first }}
+  - {{ toJson . }}
+  {{- end }}
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: hub-agent
+  namespace: {{ .Values.namespace }}
+  labels: {{- include "hub-agent.labels" . | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: hub-agent}
+subjects:
+  - {kind: ServiceAccount, name: hub-agent, namespace: {{ .Values.namespace }}}
+---
+# RBAC cannot grant a right by the prefix of a name, so this narrows the ClusterRole to the members' namespaces.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: fleethub-hub-agent-reach
+  labels: {{- include "hub-agent.labels" . | nindent 4 }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: [""], apiVersions: ["*"], resources: [namespaces], operations: [CREATE, UPDATE, DELETE]}
+      - apiGroups: [rbac.authorization.k8s.io]
+        apiVersions: ["*"]
+        resources: [roles, rolebindings]
+        operations: [CREATE, UPDATE]
+  matchConditions:
+    - name: hub-agent
+      expression: request.userInfo.username == 'system:serviceaccount:{{ .Values.namespace }}:hub-agent'
+  validations:
+    - expression: "(request.resource.group == '' ? request.name : request.namespace).startsWith('fleet-member-')"
+      message: the hub agent writes namespaces, Roles and RoleBindings only for members, under fleet-member-*
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: fleethub-hub-agent-reach-binding
+  labels: {{- include "hub-agent.labels" . | nindent 4 }}
+spec:
+  policyName: fleethub-hub-agent-reach
+  validationActions: [Deny]

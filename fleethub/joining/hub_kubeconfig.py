@@ -1,0 +1,75 @@
+"""The member agent's kubeconfig for the hub, from what its Secret holds. Pure."""
+
+import re
+import ssl
+from base64 import b64decode, b64encode
+from dataclasses import dataclass
+
+import yaml
+
+from fleethub.joining.errors import JoinError
+
+
+@dataclass(frozen=True)
+class HubAddress:
+    url: str
+    authority: str
+    """PEM. Empty trusts the public authorities."""
+
+    @classmethod
+    def parse(cls, url: str, encoded_authority: str) -> "HubAddress":
+        if not re.fullmatch(r"https://[^\s@/][^\s@]*", url):
+            raise JoinError("the hub's URL must look like https://hub.example.com:6443, with no user or password")
+        try:
+            authority = b64decode("".join(encoded_authority.split()), validate=True).decode()
+            if authority:
+                ssl.create_default_context(cadata=authority)
+        except (ValueError, TypeError, ssl.SSLError):
+            raise JoinError(
+                "the hub's CA is not a PEM certificate in base64: set config.hubCA to the "
+                "certificate-authority-data of the hub's kubeconfig"
+            ) from None
+        return cls(url.rstrip("/"), authority)
+
+    @property
+    def encoded_authority(self) -> str:
+        return b64encode(self.authority.encode()).decode()
+
+
+def hub_kubeconfig(data: dict[str, str], hub: HubAddress | None) -> bytes:
+    """With an address, the Secret's `data` must hold a token. Without one, a whole kubeconfig."""
+    key = "token" if hub else "kubeconfig"
+    if not data.get(key):
+        raise JoinError(f"it has no key `{key}`: add it, or change config.provider")
+    content = b64decode(data[key])
+    return _with_token(hub, content.strip()) if hub else _verifying(content)
+
+
+def _with_token(hub: HubAddress, token: bytes) -> bytes:
+    if not re.fullmatch(rb"[!-~]+", token):
+        raise JoinError("its key `token` is not a bearer token: store the token alone, on one line")
+    cluster = {"server": hub.url} | ({"certificate-authority-data": hub.encoded_authority} if hub.authority else {})
+    config = {
+        "apiVersion": "v1",
+        "kind": "Config",
+        "current-context": "hub",
+        "contexts": [{"name": "hub", "context": {"cluster": "hub", "user": "member"}}],
+        "clusters": [{"name": "hub", "cluster": cluster}],
+        "users": [{"name": "member", "user": {"token": token.decode()}}],
+    }
+    return yaml.safe_dump(config).encode()
+
+
+def _verifying(kubeconfig: bytes) -> bytes:
+    try:
+        config = yaml.safe_load(kubeconfig)
+        context = {each["name"]: each["context"] for each in config["contexts"]}[config["current-context"]]
+        cluster = {each["name"]: each["cluster"] for each in config["clusters"]}[context["cluster"]]
+        verified = cluster["server"].startswith("https://") and not cluster.get("insecure-skip-tls-verify")
+    except (yaml.YAMLError, LookupError, TypeError, AttributeError):  # their texts would quote the credential
+        raise JoinError(
+            "its key `kubeconfig` has no current context: store what `kubectl config view --minify --flatten` prints"
+        ) from None
+    if not verified:
+        raise JoinError("its kubeconfig does not verify the hub: use https://, and drop insecure-skip-tls-verify")
+    return kubeconfig

@@ -1,0 +1,66 @@
+"""The Helm release of the member chart. Its values never hold the credential."""
+
+import json
+import re
+from collections.abc import Sequence
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from fleethub.charts import chart_path
+from fleethub.charts.helm import Helm
+from fleethub.joining.errors import JoinError
+from fleethub.joining.hub_kubeconfig import HubAddress
+from fleethub.joining.objects import AGENT, CREDENTIAL
+from kube.connection import Connection
+from kube.resource import Json
+
+_NAMESPACE = f"--namespace={AGENT.namespace}"
+
+
+class Release:
+    def __init__(self, helm: Helm) -> None:
+        self._helm = helm
+
+    async def values(self) -> Json:
+        """Those that it was installed with, if it was."""
+        if not json.loads(await self._helm.run("list", _NAMESPACE, f"--filter=^{AGENT.name}$", "--output=json")):
+            return {}
+        return json.loads(await self._helm.run("get", "values", AGENT.name, _NAMESPACE, "--output=json")) or {}
+
+    async def check(self, values: Json, settings: Sequence[str]) -> None:
+        # Without a version, Helm would hold the chart against the one that it was built for.
+        await self._with_chart("template", values, settings, "--kube-version=1.30.0")
+
+    async def install(self, values: Json, settings: Sequence[str]) -> None:
+        # The CRD may be there from `fleethub manifests`, or from KubeFleet.
+        await self._with_chart("upgrade", values, settings, "--install", "--take-ownership")
+
+    async def uninstall(self) -> None:
+        await self._helm.run("uninstall", AGENT.name, _NAMESPACE, "--ignore-not-found")
+
+    async def _with_chart(self, command: str, values: Json, settings: Sequence[str], *flags: str) -> None:
+        flags += (_NAMESPACE, "--values=-", *(f"--set={setting}" for setting in settings))
+        await self._helm.run(command, AGENT.name, chart_path("member"), *flags, stdin=json.dumps(values))
+
+
+def join_values(name: str, hub: Connection, hub_url: str | None, settings: Sequence[str], earlier: Json) -> Json:
+    """What an earlier join was told stays, so that repeating one needs no flags."""
+    config = earlier.get("config", {})
+    url = hub_url or config.get("hubURL")
+    if not url and _is_loopback(hub.host):
+        raise JoinError(f"the member's pods cannot reach the hub at {hub.host}: pass its address with --hub-url")
+    given = re.findall(r"(?:^|,)config\.hubCA=([^,]*)", ",".join(settings))
+    address = HubAddress.parse(url or hub.host, given[-1] if given else config.get("hubCA", ""))
+    # The hub's CA may have been renewed since. An empty one was a choice for the public authorities.
+    if not given and config.get("hubCA") != "" and hub.certificate_authority.strip() not in address.authority:
+        address = HubAddress(address.url, f"{address.authority.strip()}\n{hub.certificate_authority}".lstrip())
+    config = {"memberClusterName": name, "provider": "secret", "hubURL": address.url}
+    return earlier | {"config": config | {"hubCA": address.encoded_authority}, "secret": CREDENTIAL._asdict()}
+
+
+def _is_loopback(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    try:
+        return ip_address(host).is_loopback or ip_address(host).is_unspecified
+    except ValueError:
+        return host == "localhost"
