@@ -1,19 +1,26 @@
-"""The fixtures of the end-to-end tests. FLEETHUB_E2E_DIR=D uses the fleet that `fleethub up --dir D` left running."""
+"""The fixtures of the end-to-end tests. harness/choice.py picks where the shared fleet comes from."""
 
-import os
 import re
 import secrets
 import signal
 from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
 
 from e2e.harness import providers
+from e2e.harness.choice import chosen_fleet, provider_name
+from fleethub.local.errors import LocalFleetError
 from fleethub.manifests import manifests_for
 
 LOG_TAIL_LINES = 30
 _open_fleets = []
+
+
+def pytest_collection_modifyitems(config, items):
+    """A test that does not use the shared fleet is the same under every provider, so only `local` runs it."""
+    if provider_name() != "local":
+        config.hook.pytest_deselected(items=[item for item in items if "fleet" not in item.fixturenames])
+        items[:] = [item for item in items if "fleet" in item.fixturenames]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -27,13 +34,14 @@ def _clean_up_on_any_signal():
 def fleet(tmp_path_factory):
     """A hub and three real members, shared by all tests.
 
-    member-1 has 2 nodes in zone-a; member-2 has 3 and member-3 has 4, both in zone-b.
+    member-1 has 2 nodes in zone-a; member-2 has 3 and member-3 has 4, both in zone-b. Under a provider other than
+    `local` only the zones are so.
     """
-    reused = os.environ.get("FLEETHUB_E2E_DIR")
-    provider = (
-        providers.running_fleet(Path(reused)) if reused else providers.new_fleet(tmp_path_factory.mktemp("fleet"))
-    )
-    with provider as shared:
+    with ExitStack() as stack:
+        try:
+            shared = stack.enter_context(chosen_fleet(tmp_path_factory.mktemp("fleet")))
+        except LocalFleetError as error:
+            pytest.exit(str(error), returncode=1)
         _open_fleets.append(shared)
         yield shared
 

@@ -17,6 +17,7 @@ from fleethub.local.request_counts import RequestCounts, read_request_counts
 from kube.client import Client, connect
 from kube.connection import Credentials
 from kube.discovery import discover
+from kube.errors import ApiError
 from kube.resource import Json, Key, Resource
 
 NEW_KIND_SECONDS = 10
@@ -71,6 +72,13 @@ class Cluster:
         done = subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=KUBECTL_SECONDS)
         assert done.returncode == 0, f"kubectl {' '.join(arguments)}: {done.stderr}"
         return done.stdout
+
+    def fetch(self, target: str) -> tuple[int, str]:
+        """The HTTP status and the text of any path on the API server."""
+        try:
+            return 200, run(self._client.request("GET", target, accept="*/*")).decode()
+        except ApiError as error:
+            return error.code, str(error)
 
     def request_counts(self) -> RequestCounts:
         return run(read_request_counts(self._client))

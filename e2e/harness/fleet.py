@@ -1,4 +1,4 @@
-"""A fleet, as a test sees it. Where its clusters come from is the business of providers.py alone."""
+"""A fleet, as a test sees it. Where its clusters come from is the business of its provider alone."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from e2e.harness.agent import AgentProcess
 from e2e.harness.cluster import Cluster
 from e2e.harness.loop import run
+from e2e.harness.pods import AgentPods
 from e2e.harness.waiting import eventually
 from fleethub.local.simulated_members import SimulatedMembers
 
@@ -16,12 +17,12 @@ JOIN_SECONDS = 120
 class Fleet:
     hub: Cluster
     members: dict[str, Cluster]
-    hub_process: AgentProcess
-    agents: dict[str, AgentProcess]
+    hub_process: AgentProcess | AgentPods
+    agents: Mapping[str, AgentProcess | AgentPods]
     """By member."""
 
     @property
-    def processes(self) -> list[AgentProcess]:
+    def processes(self) -> list[AgentProcess | AgentPods]:
         return [self.hub_process, *self.agents.values()]
 
 

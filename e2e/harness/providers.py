@@ -1,4 +1,4 @@
-"""Where clusters come from. Each function is a context manager that stops what it started."""
+"""The `local` provider. Each function is a context manager that stops what it started."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -16,6 +16,7 @@ from fleethub.local.errors import LocalFleetError
 from fleethub.local.etcd import Etcd
 from fleethub.local.fleet import start_fleet
 from fleethub.local.members import HUB, first_members
+from fleethub.local.rights import grant_chart_rights
 from fleethub.local.simulated_members import SimulatedMembers
 from kube.client import connect
 from kube.resource import Json
@@ -33,10 +34,12 @@ def new_fleet(path: Path) -> Iterator[Fleet]:
 
 @contextmanager
 def running_fleet(path: Path) -> Iterator[Fleet]:
-    """One that `fleethub up` started. It is left running, and its agents are restarted to run the current code."""
+    """One that `fleethub up` started. It is left running, and its agents restart with the current code and rights."""
     directory = FleetDirectory(path)
     if not directory.running():
         raise LocalFleetError(f"no fleet is running in {directory.path}: start one with `fleethub up --dir {path}`")
+    for cluster in (HUB, *(member.name for member in MEMBERS)):
+        run(grant_chart_rights(directory, cluster, "hub" if cluster == HUB else "member"))
     with _attached(directory) as fleet:
         for process in fleet.processes:
             process.kill()

@@ -2,11 +2,12 @@
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import aiohttp
 
+from fleethub.charts import release_name
 from fleethub.local.directory import FleetDirectory
 from fleethub.local.members import HUB
 
@@ -17,21 +18,28 @@ _LISTENING = re.compile(r'^(?=.*"event": "listening").*"address": "([^"]+)"', re
 
 
 class Agent:
-    def __init__(self, directory: FleetDirectory, name: str, arguments: Sequence[str | Path]) -> None:
-        self._directory, self._arguments = directory, arguments
+    def __init__(
+        self,
+        directory: FleetDirectory,
+        name: str,
+        arguments: Sequence[str | Path],
+        variables: Mapping[str, str] | None = None,
+    ) -> None:
+        self._directory, self._arguments, self._variables = directory, arguments, variables or {}
         self.process = directory.process(name)
 
     @classmethod
     def of_hub(cls, directory: FleetDirectory, *flags: str) -> "Agent":
-        return cls(directory, HUB_AGENT, ["hub", "--kubeconfig", directory.kubeconfig_of(HUB), *HUB_TIMING, *flags])
+        own = directory.kubeconfig_of(HUB, user=release_name("hub"))
+        return cls(directory, HUB_AGENT, ["hub", "--kubeconfig", own, *HUB_TIMING, *flags])
 
     @classmethod
     def of_member(cls, directory: FleetDirectory, name: str) -> "Agent":
-        own, hub = directory.kubeconfig_of(name), directory.kubeconfig_of(HUB, user=name)
+        own, hub = directory.kubeconfig_of(name, user=release_name("member")), directory.kubeconfig_of(HUB, user=name)
         return cls(directory, f"{name}-agent", ["member", "--name", name, "--kubeconfig", own, "--hub-kubeconfig", hub])
 
     def replica(self, suffix: str) -> "Agent":
-        return Agent(self._directory, f"{self.process.name}-{suffix}", self._arguments)
+        return Agent(self._directory, f"{self.process.name}-{suffix}", self._arguments, self._variables)
 
     def start(self, *flags: str, leader_elect: bool = False) -> None:
         """A later flag overrides an earlier one.
@@ -40,7 +48,7 @@ class Agent:
         """
         election = () if leader_elect else ("--no-leader-elect",)
         command = [sys.executable, "-m", "fleethub", *self._arguments, "--listen", "127.0.0.1:0", *election, *flags]
-        self.process.start(command)
+        self.process.start(command, **self._variables)
 
     @property
     def address(self) -> str | None:

@@ -2,11 +2,11 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from typing import Literal
 
 from apis.cluster import MemberCluster
 from apis.conditions import find
 from apis.names import SYSTEM_NAMESPACE, Property
+from fleethub.charts import Side
 from fleethub.local.agents import Agent
 from fleethub.local.binaries import install_binaries
 from fleethub.local.control_plane import ControlPlane
@@ -15,13 +15,13 @@ from fleethub.local.etcd import Etcd
 from fleethub.local.kubeconfig import write_kubeconfig
 from fleethub.local.members import HUB, ZONE_LABEL, Member, member_cluster
 from fleethub.local.nodes.registration import register_nodes
+from fleethub.local.rights import account_token, grant_chart_rights
 from fleethub.manifests import manifests_for
 from kube.client import Client, connect
-from kube.resource import SERVICE_ACCOUNTS, Key, path
+from kube.resource import SERVICE_ACCOUNTS, path
 from kube.tasks import run_together
 
 HEARTBEAT_SECONDS = 2
-TOKEN_SECONDS = 365 * 24 * 3600
 _SYSTEM_NAMESPACE = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": SYSTEM_NAMESPACE}}
 
 
@@ -52,7 +52,7 @@ async def start_clusters(directory: FleetDirectory, members: Sequence[Member]) -
     hub = ControlPlane(directory, etcd, HUB)
     planes = {member: ControlPlane(directory, etcd, member.name, member.number) for member in members}
     write_kubeconfig(directory.kubeconfig, hub.admin, *(plane.admin for plane in planes.values()))
-    await run_together(_start(hub, "hub"), *(_start(plane, "member") for plane in planes.values()))
+    await run_together(_start(directory, hub, "hub"), *(_start(directory, it, "member") for it in planes.values()))
     for member, plane in planes.items():
         async with connect(plane.credentials) as client:
             await register_nodes(client, member)
@@ -62,9 +62,9 @@ async def start_clusters(directory: FleetDirectory, members: Sequence[Member]) -
     return hub
 
 
-async def _start(plane: ControlPlane, side: Literal["hub", "member"]) -> None:
+async def _start(directory: FleetDirectory, plane: ControlPlane, side: Side) -> None:
     await plane.start_api_server([_SYSTEM_NAMESPACE, *manifests_for(side)])
-    await plane.start_controller_manager()
+    await run_together(plane.start_controller_manager(), grant_chart_rights(directory, plane.name, side))
 
 
 async def _join(directory: FleetDirectory, hub: ControlPlane, member: Member) -> None:
@@ -82,9 +82,7 @@ async def _join(directory: FleetDirectory, hub: ControlPlane, member: Member) ->
 async def _new_account_token(client: Client, name: str) -> str:
     """The account has no rights but those that the hub grants its MemberCluster."""
     await client.create(SERVICE_ACCOUNTS, {"metadata": {"name": name, "namespace": SYSTEM_NAMESPACE}})
-    request = {"spec": {"expirationSeconds": TOKEN_SECONDS}}
-    answer = await client.create_subresource(SERVICE_ACCOUNTS, Key(SYSTEM_NAMESPACE, name), "token", request)
-    return str(answer["status"]["token"])
+    return await account_token(client, name)
 
 
 async def _has_joined(client: Client, name: str) -> bool:

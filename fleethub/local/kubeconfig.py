@@ -31,3 +31,11 @@ def write_kubeconfig(file: Path, *accesses: Access) -> Path:
         "users": [{"name": each.name, "user": each.user} for each in accesses],
     }
     return write_private(file, yaml.safe_dump(config, sort_keys=False).encode())
+
+
+def write_token_kubeconfig(file: Path, like: Path, token: str) -> Path:
+    """For the one cluster of the kubeconfig `like`."""
+    config = yaml.safe_load(like.read_text())
+    (user,) = config["users"]
+    user["user"] = {"token": token}
+    return write_private(file, yaml.safe_dump(config, sort_keys=False).encode())

@@ -1,0 +1,71 @@
+"""An agent that its chart runs in pods, behind the interface of `AgentProcess`."""
+
+import signal
+from typing import NoReturn
+
+import pytest
+
+from apis.names import SYSTEM_NAMESPACE
+from e2e.harness.cluster import Cluster
+from e2e.harness.waiting import eventually
+from fleethub.charts import Side, release_name
+from fleethub.local.request_counts import samples
+
+LOG_LINES = 2000
+
+
+class AgentPods:
+    """Probes and metrics are the leader's. A test that would stop or start a process is skipped at that point."""
+
+    def __init__(self, cluster: Cluster, side: Side) -> None:
+        self._cluster, self._side = cluster, side
+        self.name = f"{release_name(side)} on {cluster.name}"
+
+    def _skip(self) -> NoReturn:
+        pytest.skip(f"it stops or starts a process, and the {self.name} runs in pods: use the local provider")
+
+    def start(self, *flags: str, leader_elect: bool = False, wait: bool = True) -> None:
+        self._skip()
+
+    def kill(self) -> None:
+        self._skip()
+
+    def terminate(self) -> int | None:
+        self._skip()
+
+    def send(self, number: signal.Signals) -> None:
+        self._skip()
+
+    def replica(self) -> NoReturn:
+        self._skip()
+
+    @property
+    def address(self) -> str:
+        pytest.skip(f"it connects to the {self.name}, which runs in pods: use the local provider")
+
+    @property
+    def running(self) -> bool:
+        return self.leader() is not None
+
+    def leader(self) -> str | None:
+        """The name of the pod that holds the Lease."""
+        lease = self._cluster.get("Lease", f"fleethub-{self._side}", SYSTEM_NAMESPACE)
+        pod: str = lease["spec"].get("holderIdentity", "").partition("_")[0] if lease else ""
+        return pod if pod and self._cluster.get("Pod", pod, SYSTEM_NAMESPACE) else None
+
+    def fetch(self, target: str) -> tuple[int, str]:
+        return self._cluster.fetch(
+            f"/api/v1/namespaces/{SYSTEM_NAMESPACE}/pods/{eventually(self.leader)}:8080/proxy{target}"
+        )
+
+    def metric(self, name: str, /, **labels: str) -> float:
+        return sum(value for has, value in samples(self.fetch("/metrics")[1], name) if labels.items() <= has.items())
+
+    def log_text(self) -> str:
+        """Empty while no pod leads."""
+        pod = self.leader()
+        query = f"container={release_name(self._side)}&tailLines={LOG_LINES}"
+        return self._cluster.fetch(f"/api/v1/namespaces/{SYSTEM_NAMESPACE}/pods/{pod}/log?{query}")[1] if pod else ""
+
+    def restore(self) -> None:
+        """Nothing can have been stopped, and the kubelet restarts what fails."""
