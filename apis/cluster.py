@@ -9,6 +9,7 @@ from apis.names import CLUSTER_GROUP
 from apis.quantity import QuantityText
 
 MEMBER_AGENT = "MemberAgent"
+HEARTBEAT_LOST = "MemberAgentHeartbeatLost"
 
 HeartbeatPeriod = Annotated[Int32, Schema(minimum=1, maximum=600)]
 

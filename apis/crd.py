@@ -45,7 +45,8 @@ def custom_resource_definition(kind: type[Object]) -> Json:
 
 def _version(kind: type[Object], version: str) -> Json:
     schema = _object(kind)
-    schema["required"] = [name for name in schema["required"] if name != "metadata"]
+    if required := [name for name in schema.pop("required") if name != "metadata"]:
+        schema["required"] = required
     schema["properties"] |= {"apiVersion": {"type": "string"}, "kind": {"type": "string"}}
     for path in kind.api.created_blocks:
         block = schema
@@ -59,7 +60,8 @@ def _version(kind: type[Object], version: str) -> Json:
         "storage": version == kind.api.version,
         "subresources": {"status": {}} if "status" in kind.model_fields else {},
         "additionalPrinterColumns": [
-            {"name": column.name, "type": column.type, "jsonPath": column.path, "priority": int(column.wide)}
+            {"name": column.name, "type": column.type, "jsonPath": column.path}
+            | ({"priority": 1} if column.wide else {})
             for column in kind.api.columns
         ],
         "schema": {"openAPIV3Schema": schema},

@@ -15,6 +15,7 @@ from apis.snapshots import (
     ResourceSnapshot,
     SchedulingPolicySnapshot,
 )
+from apis.spread import ReplicaSpread
 from apis.work import AppliedWork, Work
 
 
@@ -45,5 +46,6 @@ HUB_KINDS: tuple[type[Object], ...] = (
     *vars(NAMESPACED).values(),
     Work,
     ClusterProfile,
+    ReplicaSpread,
 )
 MEMBER_KINDS: tuple[type[Object], ...] = (AppliedWork,)

@@ -39,6 +39,12 @@ class Annotation:
     OVERRIDES_HASH = "kubernetes-fleet.io/parent-resource-override-snapshot-hash"
     SPEC_HASH = "kubernetes-fleet.io/spec-hash"
     LAST_APPLIED = "kubernetes-fleet.io/last-applied-configuration"
+    REPLICAS_PATH = "fleethub.dev/replicas-path"
+    SHARES = "fleethub.dev/shares"
+    FAILOVER_AFTER = "fleethub.dev/failover-after"
+    FAILED_OVER = "fleethub.dev/failed-over"
+    RESCHEDULE = "fleethub.dev/reschedule"
+    RESCHEDULED = "fleethub.dev/rescheduled"
     ABANDON = "fleethub.dev/abandon"
 
 

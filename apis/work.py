@@ -74,6 +74,21 @@ class BackReportedStatus(Model):
     """The object's apiVersion, kind and status."""
 
 
+class ReplicaReport(Model):
+    """The replicas of a workload that is spread."""
+
+    ready: int
+    """How many are ready."""
+    settled: bool
+    """Whether the workload's controller has seen the latest spec."""
+    first_ordinal: int = 0
+    """The lowest ordinal among a StatefulSet's pods, terminating ones included."""
+    end_ordinal: int = 0
+    """One more than the highest."""
+    observation_time: Time
+    """When these figures were first seen."""
+
+
 class ManifestStatus(Model):
     """The state of one manifest on the member."""
 
@@ -83,6 +98,7 @@ class ManifestStatus(Model):
     drift_details: DriftDetails | None = None
     diff_details: DiffDetails | None = None
     back_reported_status: BackReportedStatus | None = None
+    replicas: ReplicaReport | None = None
 
 
 class WorkStatus(Model):

@@ -11,12 +11,22 @@ from apis.model import Json
 from apis.names import Label
 from apis.placement import Placement
 from apis.snapshots import PolicySnapshot
+from apis.spread import ReplicaSpread
 from apis.work import Work
 from hub.works.record import WorkRecord
 from kube.client import Client
 from kube.informer import Informer
 from kube.objects import Objects
 from kube.resource import Key
+
+
+def in_namespace(namespace: str) -> Key:
+    """The owner under which a cache keeps objects that are looked up by namespace."""
+    return Key(namespace, "*")
+
+
+def namespace_of(metadata: Json) -> Key:
+    return in_namespace(metadata.get("namespace", ""))
 
 
 def _placement_of(metadata: Json) -> Key | None:
@@ -56,10 +66,17 @@ class Caches:
         self.members = Objects(client, MemberCluster.api, MemberCluster.model_validate)
         self.reports = Objects(client, InternalMemberCluster.api, InternalMemberCluster.model_validate)
         self.works = Objects(client, Work.api, WorkRecord.of, owner=_placement_of_work)
+        self.spreads = Objects(client, ReplicaSpread.api, ReplicaSpread.model_validate, owner=namespace_of)
         self.families = FamilyCaches.of(client, CLUSTER_SCOPED), FamilyCaches.of(client, NAMESPACED)
 
     def family(self, placement: Key) -> FamilyCaches:
         return self.families[bool(placement.namespace)]
 
     def all(self) -> list[Informer[Any]]:
-        return [self.members, self.reports, self.works, *(each for f in self.families for each in vars(f).values())]
+        return [
+            self.members,
+            self.reports,
+            self.works,
+            self.spreads,
+            *(each for f in self.families for each in vars(f).values()),
+        ]

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import structlog
 
 from apis.model import Json
+from hub.caches import in_namespace, namespace_of
 from hub.selection.inventory import Doubts, Entry, ServedKind, Topic, topics_of
 from hub.selection.rules import PropagationRules
 from kube.client import Client
@@ -44,8 +45,8 @@ class Catalog:
         self._kinds_changed = asyncio.Event()
         self.doubts = Doubts()
         self.ready = asyncio.Event()
-        self.on_object_change: Callable[[Iterable[Topic]], None] = lambda _: None
-        self.on_kinds_change: Callable[[], None] = lambda: None
+        self.on_object_change: list[Callable[[Iterable[Topic]], None]] = []
+        self.on_kinds_change: list[Callable[[], None]] = []
 
     def served(self, group: str, version: str, kind: str) -> ServedKind | None:
         resource = self._discovery.find(group, version, kind)
@@ -58,7 +59,9 @@ class Catalog:
         informer = self._informers.get((kind.group, kind.kind))
         if informer is None:
             return ()
-        return filter(None, [informer.get(Key(namespace, name))]) if name else informer.owned_by(Key(namespace, "*"))
+        return (
+            filter(None, [informer.get(Key(namespace, name))]) if name else informer.owned_by(in_namespace(namespace))
+        )
 
     async def run(self) -> None:
         async with task_group() as group:
@@ -96,7 +99,8 @@ class Catalog:
         self._namespaced = [ServedKind(*astuple(resource)) for resource in resources.values() if resource.namespaced]
         self.doubts = self._find_doubts()
         if self.ready.is_set() and before != (self._discovery, self.doubts):
-            self.on_kinds_change()
+            for notify in self.on_kinds_change:
+                notify()
         self.ready.set()
 
     def _watches(self, resource: Resource, discovery: Discovery) -> bool:
@@ -113,9 +117,10 @@ class Catalog:
             if resource in (CRDS, API_SERVICES):
                 self._kinds_changed.set()
             if any(entry and entry.selectable for entry in (change.old, change.new)):
-                self.on_object_change(topics_of(resource.group, resource.kind, *change.key))
+                for notify in self.on_object_change:
+                    notify(topics_of(resource.group, resource.kind, *change.key))
 
-        informer = Informer(self._client, resource, decode, owner=_whole_namespace, metadata_only=True)
+        informer = Informer(self._client, resource, decode, owner=namespace_of, metadata_only=True)
         informer.subscribe(announce)
         self._running[resource] = _Watch(informer, tasks.create_task(informer.run()))
         return informer
@@ -139,7 +144,3 @@ class Catalog:
         for key in self._running[resource].informer.keys() if resource in self._running else ():
             first, _, group = key.name.partition(".")
             yield first, group
-
-
-def _whole_namespace(metadata: Json) -> Key:
-    return Key(metadata.get("namespace", ""), "*")

@@ -1,26 +1,36 @@
 """The scheduler's view of all members, kept up to date from the cache, and what each change to it concerns."""
 
-from collections.abc import Iterator, Mapping
-from datetime import datetime
+from collections.abc import Callable, Iterator, Mapping
+from datetime import datetime, timedelta
+from time import monotonic
 from typing import NamedTuple
 
 from apis.cluster import MemberCluster
 from apis.meta import now
+from hub.failover import mostly_silent
 from hub.scheduler.cluster import Cluster, Standing
 from kube.resource import Key
 from kube.store import Change, Store
 
+HEARTBEAT = "a heartbeat"
+
 
 class FleetTopic(NamedTuple):
-    """One cluster's coming and going, or one property on any cluster. With neither: who qualifies at all."""
+    """A change to one cluster other than in its properties, or to one property on any cluster.
+
+    With neither it is such a change to any cluster.
+    """
 
     cluster: str = ""
     property: str = ""
 
 
 class Fleet:
-    def __init__(self, members: Store[MemberCluster]) -> None:
-        self._members = members
+    def __init__(self, members: Store[MemberCluster], listening_since: Callable[[], float]) -> None:
+        """`listening_since` gives the monotonic time since which members' reports have come through."""
+        self._members, self._listening_since = members, listening_since
+        self._silent: set[str] = set()
+        self._quorum_since = 0.0
         self._clusters: dict[str, Cluster] = {}
         self._next_expiry: datetime | None = None
 
@@ -33,14 +43,24 @@ class Fleet:
                 self._keep(Cluster.of(member, at) if member else cluster)
         return dict(self._clusters)
 
+    def listening_since(self, at: datetime) -> datetime:
+        """Since when the hub has heard most of the fleet without a break."""
+        return at - timedelta(seconds=monotonic() - max(self._listening_since(), self._quorum_since))
+
     def take_in(self, change: Change[MemberCluster]) -> list[FleetTopic]:
         name = change.key.name
+        if mostly_silent(len(self._silent), len(self._clusters)):
+            self._quorum_since = monotonic()
         before = self._clusters.pop(name, None)
         if change.new:
             self._keep(Cluster.of(change.new, now()))
         elif change.key in self._members:
             self._keep(Cluster(name, before.labels if before else {}, standing=Standing.UNREADABLE))
-        return list(_concerned(name, before, self._clusters.get(name)))
+        after = self._clusters.get(name)
+        self._silent.discard(name)
+        if after and after.trouble and after.trouble.silent:
+            self._silent.add(name)
+        return list(_concerned(name, before, after))
 
     def _keep(self, cluster: Cluster) -> None:
         self._clusters[cluster.name] = cluster
@@ -49,9 +69,14 @@ class Fleet:
 
 
 def _concerned(name: str, old: Cluster | None, new: Cluster | None) -> Iterator[FleetTopic]:
-    if not old or not new or old.standing is not new.standing:
+    if not old or not new or _outline(old) != _outline(new):
         yield from (FleetTopic(), FleetTopic(cluster=name))
+    if not old or not new:
         return
-    if (old.labels, old.taints, old.namespaces) != (new.labels, new.taints, new.namespaces):
-        yield FleetTopic()
+    if old.resources_read_at != new.resources_read_at:
+        yield FleetTopic(name, HEARTBEAT)
     yield from (FleetTopic(property=changed) for changed, _ in old.properties.items() ^ new.properties.items())
+
+
+def _outline(cluster: Cluster) -> tuple[object, ...]:
+    return cluster.standing, cluster.trouble, cluster.labels, cluster.taints, cluster.namespaces

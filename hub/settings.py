@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from apis.spread import SpreadPolicy
 from hub.scheduler.framework import Plugin
 from hub.selection.rules import PropagationRules
 
@@ -14,5 +15,6 @@ class Settings:
     collection_time: float
     propagation: PropagationRules
     plugins: tuple[Plugin, ...]
+    spread_policy: SpreadPolicy
     profile_namespace: str | None
     """Where ClusterProfiles are kept. None exports none."""

@@ -74,6 +74,10 @@ def hub(
     plugins: Annotated[
         list[str] | None, flag("scheduler-plugin", "A scheduler plugin to add. Repeatable.", metavar="MODULE:CLASS")
     ] = None,
+    spread_policy: Annotated[
+        Literal["MaxFillup", "EvenSpread", "Subsets", "Weighted"],
+        flag("spread-policy", "The policy of a ReplicaSpread that names none."),
+    ] = "MaxFillup",
     export_profiles: Annotated[
         bool, switch("enable-cluster-inventory-apis", "Keep a ClusterProfile for each member, in --namespace.")
     ] = True,
@@ -94,6 +98,7 @@ def hub(
             collection_time=collection_time,
             propagation=PropagationRules.parse(skipped_namespaces, skipped_apis, allowed_apis),
             plugins=load_plugins(plugins or ()),
+            spread_policy=spread_policy,
             profile_namespace=namespace if export_profiles else None,
         )
     except ValueError as error:

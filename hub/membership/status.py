@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from apis.cluster import MEMBER_AGENT, AgentStatus, MemberCluster, MemberClusterStatus, MemberReport
+from apis.cluster import HEARTBEAT_LOST, MEMBER_AGENT, AgentStatus, MemberCluster, MemberClusterStatus, MemberReport
 from apis.conditions import Condition, Verdict, find, stamp
 
 MISSED_BEATS = 3
@@ -11,7 +11,6 @@ MISSED_BEATS = 3
 CLOCK_TOLERANCE = timedelta(seconds=30)
 
 READY = Verdict("ReadyToJoin", "True", "MemberClusterReadyToJoin", "The member's namespace and rights are in place")
-SILENT = "MemberAgentHeartbeatLost"
 
 
 def not_ready(message: str) -> Verdict:
@@ -49,7 +48,7 @@ def seconds_to_silence(
 ) -> float:
     """Silence counts only while the hub could have heard. A member that was silent before stays so until it beats."""
     healthy, agent = find(member.status.conditions, "Healthy"), member.status.member_agent
-    if healthy and healthy.reason == SILENT and agent and agent.last_received_heartbeat == pulse.shown:
+    if healthy and healthy.reason == HEARTBEAT_LOST and agent and agent.last_received_heartbeat == pulse.shown:
         return 0
     patience = max(least, MISSED_BEATS * member.spec.heartbeat_period_seconds)
     return max(max(pulse.heard, listening_since) + patience - clock, 0)
@@ -100,7 +99,9 @@ def _joined(agent: AgentStatus | None) -> Verdict:
 
 def _healthy(agent: AgentStatus | None, silent: bool) -> Verdict:
     if silent:
-        return Verdict("Healthy", "False", SILENT, "The agent has stopped reporting: check it and its link to the hub")
+        return Verdict(
+            "Healthy", "False", HEARTBEAT_LOST, "The agent has stopped reporting: check it and its link to the hub"
+        )
     reported = find(agent.conditions, "Healthy") if agent else None
     if reported is None or reported.status == "Unknown":
         reason = "MemberAgentReportedNoHealthInfo" if agent else "MemberAgentReportedNoStatus"

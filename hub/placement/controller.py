@@ -3,15 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from apis.binding import Binding
+from apis.cluster import MemberCluster
 from apis.meta import now
 from apis.placement import Placement
 from hub.caches import Caches
+from hub.carriers import Carriers
 from hub.catalog import Catalog
 from hub.fleet import Fleet
 from hub.placement.memory import Memory
-from hub.placement.reconcile import Hub, Pass
+from hub.placement.reconcile import Pass
 from hub.placement.refusals import Refusal
+from hub.placement.shared import Hub
+from hub.placement.spreads import spread_topic
 from hub.placement.teardown import release_bindings, tear_down
+from hub.promises import Promises
 from hub.scheduler.framework import Framework
 from hub.selection.inventory import Topic
 from hub.settings import Settings
@@ -21,6 +27,7 @@ from kube.errors import KubeError
 from kube.events import Recorder
 from kube.interests import Interests
 from kube.resource import Key
+from kube.store import Change
 from kube.tasks import run_together
 
 WORKERS = 8
@@ -29,28 +36,44 @@ GATHER_SECONDS = 0.05
 
 class PlacementController:
     def __init__(self, client: Client, caches: Caches, catalog: Catalog, settings: Settings) -> None:
-        events, fleet = Recorder(client, "placement-controller"), Fleet(caches.members)
-        self._hub = hub = Hub(
-            client, caches, catalog, fleet, Framework(settings.plugins), events, settings, Interests(), Interests()
-        )
         self._memories: dict[Key, Memory] = defaultdict(Memory)
         self._controller = controller = Controller("placement", self._reconcile, workers=WORKERS)
-
+        events = Recorder(client, "placement-controller")
+        self._hub = Hub(
+            client=client,
+            caches=caches,
+            catalog=catalog,
+            fleet=Fleet(caches.members, lambda: caches.reports.listening_since),
+            carriers=Carriers(caches, catalog, settings.propagation, events, controller.queue.add),
+            promises=Promises(),
+            framework=Framework(settings.plugins),
+            events=events,
+            settings=settings,
+            selection_interests=Interests(),
+            fleet_interests=Interests(),
+        )
         for family in caches.families:
             controller.watch(family.placements, itself)
             controller.watch(family.policies, its_owner)
             controller.watch(family.snapshots, its_owner)
-            controller.watch(family.bindings, its_owner, gather=GATHER_SECONDS)
+            controller.watch(family.bindings, self._owner_and_those_short_of_room, gather=GATHER_SECONDS)
         controller.watch(caches.works, its_owner, gather=GATHER_SECONDS)
-        controller.watch(
-            caches.members, lambda change: hub.fleet_interests.concerned(fleet.take_in(change)), gather=GATHER_SECONDS
-        )
-        catalog.on_object_change = self._wake_selecting
-        catalog.on_kinds_change = self._wake_all
+        controller.watch(caches.members, self._concerned_by_member, gather=GATHER_SECONDS)
+        caches.spreads.subscribe(lambda change: self._wake_selecting([spread_topic(change.key.namespace)]))
+        catalog.on_object_change.append(self._wake_selecting)
+        catalog.on_kinds_change.append(self._wake_all)
 
     async def run(self) -> None:
-        await self._hub.catalog.ready.wait()
-        await run_together(self._controller.run(after=self._hub.caches.all()), self._hub.events.run())
+        hub = self._hub
+        await hub.catalog.ready.wait()
+        controllers = (each.run(after=hub.caches.all()) for each in (self._controller, hub.carriers.controller))
+        await run_together(*controllers, hub.events.run())
+
+    def _owner_and_those_short_of_room(self, change: Change[Binding]) -> Iterable[Key]:
+        return change.owners | self._hub.fleet_interests.concerned(self._hub.promises.take_in(change))
+
+    def _concerned_by_member(self, change: Change[MemberCluster]) -> Iterable[Key]:
+        return self._hub.fleet_interests.concerned(self._hub.fleet.take_in(change))
 
     def _wake_selecting(self, topics: Iterable[Topic]) -> None:
         for key in self._hub.selection_interests.concerned(topics):
@@ -70,7 +93,7 @@ class PlacementController:
         hub.fleet_interests.declare(key, ())
         if placement:
             await tear_down(hub.caches, hub.events, placement, hub.fleet.clusters(now()))
-        return await release_bindings(hub.caches, key, hub.fleet.clusters(now()), now())
+        return await release_bindings(hub.caches, key, hub.fleet.clusters(now()))
 
     async def _keep_up(self, key: Key, placement: Placement) -> float | None:
         attempt = Pass(self._hub, placement, self._memories[key])

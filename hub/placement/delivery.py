@@ -1,16 +1,18 @@
 """Writes the bindings and Works of one cluster of a placement."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
 
 from apis.binding import Binding
+from apis.meta import now
 from apis.names import Annotation, Finalizer
-from hub.decide import Target
+from hub.target import Target
 from hub.works.record import WorkRecord
 from hub.works.render import WantedWork
 from kube.errors import KubeError
 from kube.objects import Objects, key
 from kube.resource import Key
+from kube.tasks import for_each
 
 # A binding waits this long for its member to remove the resources. After that its Works wait alone.
 RELEASE_SECONDS = 30
@@ -26,12 +28,27 @@ class Delivery:
     bindings: Objects[Binding]
     works: Objects[WorkRecord]
 
+    async def deliver(self, targets: Iterable[Target]) -> tuple[dict[str, KubeError], float | None]:
+        """One cluster's failure stops no other. Returns the failures by cluster, and when to look again."""
+        failures, waits = {}, []
+
+        async def deliver_to(target: Target) -> None:
+            try:
+                await self.write_binding(target)
+                await self.write_works(target)
+                waits.append(await self.vacate(target))
+            except KubeError as error:
+                failures[target.cluster] = error
+
+        await for_each(targets, deliver_to, at_once=CLUSTERS_AT_ONCE)
+        return failures, min(filter(None, waits), default=None)
+
     async def write_binding(self, target: Target) -> None:
         for binding in target.retired:
             if not binding.deleting:
                 await self.bindings.remove(binding)
         wanted, stored = target.wanted, target.stored
-        if wanted is None or wanted is stored:
+        if wanted is None or wanted is stored or wanted == stored:
             return
         if stored is None:
             await self.bindings.create(wanted.to_json())
@@ -54,7 +71,7 @@ class Delivery:
         for work in stored.values():
             await self.remove_work(work)
 
-    async def vacate(self, target: Target, now: datetime) -> float | None:
+    async def vacate(self, target: Target) -> float | None:
         """Remove what deleted bindings left, and let them go. Returns the seconds after which one stops waiting."""
         vacated = bool(target.retired) and target.joined and not (target.wanted and target.wanted.delivered)
         for work in target.works if vacated else ():
@@ -62,7 +79,7 @@ class Delivery:
         waiting = vacated and any(key(work) in self.works for work in target.works)
         waits = []
         for binding in filter(None, (self.bindings.get(key(binding)) for binding in target.retired)):
-            left = RELEASE_SECONDS - (now - (binding.metadata.deletion_timestamp or now)).total_seconds()
+            left = RELEASE_SECONDS - (now() - (binding.metadata.deletion_timestamp or now())).total_seconds()
             if waiting and left > 0:
                 waits.append(left)
             else:

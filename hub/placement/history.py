@@ -11,7 +11,7 @@ from apis.snapshots import PolicySnapshot
 from hub.caches import FamilyCaches
 from hub.settings import Settings
 from hub.snapshots.numbering import expired, is_latest, next_index
-from hub.snapshots.policy import new_policy_snapshot, policy_annotations, policy_hash, policy_index
+from hub.snapshots.policy import new_policy_snapshot, policy_annotations, policy_index, stands_for
 from hub.snapshots.resources import Content, Group, groups_of, new_resource_snapshots
 from kube.objects import Objects, key
 
@@ -36,15 +36,13 @@ class History:
 
     async def record_policy(self) -> None:
         cache, stored = self._caches.policies, self.policies()
-        kept = (
-            stored[-1] if stored and stored[-1].spec.policy_hash == policy_hash(self._placement.spec.policy) else None
-        )
+        newest = stored[-1] if stored else None
+        kept = newest if newest and stands_for(newest, self._placement) else None
         await _mark_latest(cache, stored, kept)
         if kept is None:
             named = (each.spec.scheduling_policy_snapshot_name for each in self._caches.bindings.owned_by(self._key))
-            await cache.create(
-                new_policy_snapshot(self._placement, next_index(map(policy_index, stored), named)).to_json()
-            )
+            index = next_index(map(policy_index, stored), named)
+            await cache.create(new_policy_snapshot(self._placement, index, newest).to_json())
         elif not (annotations := policy_annotations(self._placement)).items() <= kept.metadata.annotations.items():
             await cache.set_metadata(cache.latest(kept), annotations=kept.metadata.annotations | annotations)
         for snapshot in self.policies()[: -self._placement.spec.revision_history_limit]:

@@ -6,6 +6,7 @@ from apis.model import Json
 from hub.placement.gather import Gather
 from hub.selection.inventory import ServedKind
 from hub.snapshots.resources import Content
+from hub.works.render import Rendered
 
 ObjectVersion = tuple[ServedKind, str, str, str]
 """Kind, namespace, name and resourceVersion."""
@@ -19,6 +20,7 @@ class Memory:
     """Those objects together."""
     contents: dict[str, Content] = field(default_factory=dict)
     """The revisions in use, by their master's uid."""
+    rendered: Rendered = field(default_factory=dict)
     edits: Gather = field(default_factory=lambda: Gather(quiet=0.3, longest=3))
     reports: Gather = field(default_factory=lambda: Gather(quiet=0.5, longest=3))
     passing_states: Gather = field(default_factory=lambda: Gather(quiet=3, longest=30))

@@ -1,14 +1,13 @@
 """Removes what a deleted placement made. The placement does not wait for its members; its bindings do."""
 
 from collections.abc import Mapping
-from datetime import datetime
 
 from apis.names import Finalizer
 from apis.placement import Placement
 from hub.caches import Caches
-from hub.decide import Target, targets_of
 from hub.placement.delivery import CLUSTERS_AT_ONCE, Delivery
 from hub.scheduler.cluster import Cluster
+from hub.target import Target, targets_of
 from kube.events import Recorder
 from kube.objects import key
 from kube.resource import Key
@@ -39,7 +38,7 @@ async def tear_down(caches: Caches, events: Recorder, placement: Placement, flee
     )
 
 
-async def release_bindings(caches: Caches, owner: Key, fleet: Mapping[str, Cluster], now: datetime) -> float | None:
+async def release_bindings(caches: Caches, owner: Key, fleet: Mapping[str, Cluster]) -> float | None:
     """Finish the deleted bindings of a placement that is gone.
 
     A live binding is left as it is. Its placement's absence proves nothing: a restore may be half done.
@@ -48,7 +47,7 @@ async def release_bindings(caches: Caches, owner: Key, fleet: Mapping[str, Clust
 
     async def release(target: Target) -> None:
         target.wanted, target.retired = target.stored, [each for each in target.retired if each.deleting]
-        waits.append(await delivery.vacate(target, now))
+        waits.append(await delivery.vacate(target))
 
     await for_each(_targets(caches, owner, fleet), release, at_once=CLUSTERS_AT_ONCE)
     return min(filter(None, waits), default=None)

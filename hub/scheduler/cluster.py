@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import Enum
+from typing import NamedTuple
 
-from apis.cluster import MemberCluster, Taint
+from apis.cluster import HEARTBEAT_LOST, MemberCluster, Taint
 from apis.conditions import find
 from apis.names import Property
 from apis.quantity import Quantity, QuantityError, parse_quantity
@@ -29,6 +30,13 @@ class Standing(Enum):
         return self in (Standing.SILENT, Standing.UNHEALTHY, Standing.UNREADABLE)
 
 
+class Trouble(NamedTuple):
+    """The hub has marked the member Healthy=False. That comes sooner than the end of its eligibility."""
+
+    since: datetime
+    silent: bool
+
+
 @dataclass(frozen=True, slots=True)
 class Cluster:
     name: str
@@ -41,6 +49,13 @@ class Cluster:
     standing: Standing = Standing.ELIGIBLE
     eligible_until: datetime | None = field(default=None, compare=False)
     """When the cluster stops being eligible unless it reports again."""
+    trouble: Trouble | None = None
+    resources_read_at: datetime | None = field(default=None, compare=False)
+    """By the member's clock."""
+
+    @property
+    def out_of_reach(self) -> bool:
+        return self.trouble is not None or self.standing is not Standing.ELIGIBLE
 
     def quantity(self, name: str) -> Quantity | None:
         """None if the property is missing or is no quantity."""
@@ -62,7 +77,26 @@ class Cluster:
                 properties[f"{Property.RESOURCE_PREFIX}{prefix}-{resource}"] = str(amount)
         namespaces = frozenset(status.namespaces) if find(status.conditions, "NamespaceCollectionSucceeded") else None
         standing, until = _standing(member, now)
-        return cls(member.name, member.metadata.labels, member.spec.taints, properties, namespaces, standing, until)
+        heartbeat = status.member_agent.last_received_heartbeat if status.member_agent else None
+        return cls(
+            member.name,
+            member.metadata.labels,
+            member.spec.taints,
+            properties,
+            namespaces,
+            standing,
+            until,
+            _trouble(member, heartbeat),
+            status.resource_usage.observation_time or heartbeat,
+        )
+
+
+def _trouble(member: MemberCluster, heartbeat: datetime | None) -> Trouble | None:
+    healthy = find(member.status.conditions, "Healthy")
+    if healthy is None or healthy.status != "False":
+        return None
+    silent = healthy.reason == HEARTBEAT_LOST
+    return Trouble(min(heartbeat or healthy.last_transition_time, healthy.last_transition_time), silent)
 
 
 def _standing(member: MemberCluster, now: datetime) -> tuple[Standing, datetime | None]:

@@ -13,6 +13,10 @@ class Request(Policy):
 
     namespace: str = ""
     """The placement's namespace. Empty for a ClusterResourcePlacement."""
+    cautious: bool = False
+    """The placement fails over, so it picks no member that is out."""
+    fresh: bool = False
+    """The user has asked for a fresh decision, so an outage counts against an earlier pick too."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,9 +29,18 @@ class Schedule:
 
 
 def schedule(
-    framework: Framework, policy: Request, snapshot: str, fleet: Mapping[str, Cluster], bindings: Iterable[Binding]
+    framework: Framework,
+    policy: Request,
+    snapshot: str,
+    fleet: Mapping[str, Cluster],
+    bindings: Iterable[Binding],
+    failed: Collection[str] = (),
+    busy: Collection[str] = (),
 ) -> Schedule:
-    """`snapshot` names the policy's snapshot. Bindings under another one must qualify afresh."""
+    """`snapshot` names the policy's snapshot. Bindings under another one must qualify afresh.
+
+    PickN replaces the `failed` picks where it can, and when it wants fewer it keeps the `busy` ones longest.
+    """
     standing = {binding.cluster: binding for binding in bindings if binding.picked and binding.cluster in fleet}
     held = {name: each for name, each in standing.items() if each.spec.scheduling_policy_snapshot_name == snapshot}
     incumbents = standing.keys() - held.keys()
@@ -39,7 +48,7 @@ def schedule(
         case "PickAll":
             return _pick_all(framework, policy, fleet, held, incumbents)
         case "PickN":
-            return _pick_n(framework, policy, fleet, held, incumbents)
+            return _pick_n(framework, policy, fleet, held, incumbents, failed, busy)
         case "PickFixed":
             return _pick_fixed(policy, fleet, held, incumbents)
 
@@ -70,17 +79,26 @@ def _pick_n(
     fleet: Mapping[str, Cluster],
     held: Mapping[str, Binding],
     incumbents: Collection[str],
+    failed: Collection[str],
+    busy: Collection[str],
 ) -> Schedule:
+    def claim(binding: Binding) -> tuple[object, ...]:
+        out = policy.cautious and fleet[binding.cluster].trouble is not None
+        return binding.cluster not in failed, not out, binding.cluster in busy, *_claim_to_stay(binding)
+
     wanted = policy.number_of_clusters or 0
-    if len(held) >= wanted:
-        return Schedule(_kept(sorted(held.values(), key=_claim_to_stay, reverse=True)[:wanted]), wanted)
-    ranking = framework.select(policy, fleet.values(), held, incumbents, wanted - len(held))
-    picks = _kept(held.values()) | {
+    kept = sorted(held.values(), key=claim, reverse=True)[:wanted]
+    sound = [binding.cluster for binding in kept if binding.cluster not in failed]
+    if len(sound) == wanted:
+        return Schedule(_kept(kept), wanted)
+    ranking = framework.select(policy, fleet.values(), sound, incumbents, wanted - len(sound))
+    picks = _kept(kept[: wanted - len(ranking.picked)]) | {
         name: decision(name, f"Picked with spread score {score.spread} and affinity score {score.affinity}", score)
         for name, score in ranking.picked.items()
     }
-    rejected, warnings = dict(sorted(ranking.rejected.items())), _warnings(framework, policy, fleet.values())
-    return Schedule(picks, wanted, ranking.passed_over, rejected, warnings, open=len(picks) < wanted)
+    rejected = {name: rejection for name, rejection in sorted(ranking.rejected.items()) if name not in picks}
+    warnings, lacking = _warnings(framework, policy, fleet.values()), len(sound) + len(ranking.picked) < wanted
+    return Schedule(picks, wanted, ranking.passed_over, rejected, warnings, open=lacking)
 
 
 def _pick_fixed(

@@ -26,6 +26,11 @@ class Selection:
     faults: list[str] = field(default_factory=list)
     """With any, the selection is invalid."""
 
+    @property
+    def namespaces(self) -> set[str]:
+        """Those that hold a selected object."""
+        return {namespace for _, _, namespace, _ in self.found if namespace}
+
     def add(self, kind: ServedKind, entries: Iterable[Entry]) -> None:
         for entry in entries:
             self.found.setdefault((kind.group, kind.kind, entry.namespace, entry.name), Found(kind, entry))
@@ -51,6 +56,8 @@ def select(
         selection.faults.append(f"the namespace {namespace} is reserved: move the placement and its objects elsewhere")
         return selection
     inside = namespace or next((each.name for each in selectors if _opens_namespace(each)), "")
+    if any(map(_opens_namespace, selectors)) and sum(each.selects_namespaces for each in selectors) > 1:
+        selection.faults.append("selectionScope NamespaceWithResourceSelectors allows no other Namespace selector")
     for index, selector in enumerate(selectors):
         try:
             kind = _resolve(selector, namespace, inside, inventory)

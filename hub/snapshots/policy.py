@@ -42,10 +42,24 @@ def policy_annotations(placement: Placement) -> dict[str, str]:
     return annotations
 
 
-def new_policy_snapshot(placement: Placement, index: int) -> PolicySnapshot:
-    labels = {Label.POLICY_INDEX: str(index), Label.LATEST: "true"}
+def stands_for(snapshot: PolicySnapshot, placement: Placement) -> bool:
+    return snapshot.spec.policy_hash == policy_hash(placement.spec.policy) and not _asks_afresh(placement, snapshot)
+
+
+def _asks_afresh(placement: Placement, latest: PolicySnapshot) -> bool:
+    """Each new value of the annotation asks for one fresh decision, which is what a new snapshot gets."""
+    asked = placement.metadata.annotations.get(Annotation.RESCHEDULE)
+    return asked not in (None, latest.metadata.annotations.get(Annotation.RESCHEDULE))
+
+
+def new_policy_snapshot(placement: Placement, index: int, latest: PolicySnapshot | None = None) -> PolicySnapshot:
+    labels, annotations = {Label.POLICY_INDEX: str(index), Label.LATEST: "true"}, policy_annotations(placement)
+    if (asked := placement.metadata.annotations.get(Annotation.RESCHEDULE)) is not None:
+        annotations[Annotation.RESCHEDULE] = asked
+    if latest and _asks_afresh(placement, latest):
+        annotations[Annotation.RESCHEDULED] = "true"
     return family_in(placement.metadata.namespace).policy_snapshot(
-        metadata=snapshot_metadata(placement, f"{placement.name}-{index}", labels, policy_annotations(placement)),
+        metadata=snapshot_metadata(placement, f"{placement.name}-{index}", labels, annotations),
         spec=PolicySnapshotSpec(policy=placement.spec.policy, policy_hash=policy_hash(placement.spec.policy)),
     )
 
@@ -55,4 +69,5 @@ def request_of(snapshot: PolicySnapshot) -> Request:
     fields = dict(snapshot.spec.policy or Policy())
     if (count := number(snapshot.metadata.annotations.get(Annotation.NUMBER_OF_CLUSTERS))) >= 0:
         fields["number_of_clusters"] = count
-    return Request(**fields, namespace=snapshot.metadata.namespace)
+    fresh = Annotation.RESCHEDULED in snapshot.metadata.annotations
+    return Request(**fields, namespace=snapshot.metadata.namespace, fresh=fresh)

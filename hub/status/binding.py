@@ -6,7 +6,10 @@ from datetime import datetime
 
 from apis.binding import Binding, BindingStatus
 from apis.conditions import Verdict, find, stamp
+from apis.hashing import encode
 from apis.reports import MAX_REPORTED_OBJECTS, FailedPlacement
+from hub.observed import Observed
+from hub.target import Target
 from hub.works.progress import Progress
 
 # Members write the messages. This keeps a status far below the limit on an object's size.
@@ -25,6 +28,13 @@ class ClusterState:
     rollout: Verdict | None
     """None if the hub does not roll this binding out."""
     progress: Progress
+
+
+def cluster_state(seen: Observed, target: Target, binding: Binding, failure: Progress | None = None) -> ClusterState:
+    """`binding` is the target's as it is stored now, and `failure` tells of a write that failed."""
+    rolled = seen.latest and target.picked and seen.placement.spec.strategy.type == "RollingUpdate"
+    rollout = rollout_verdict(target.held) if rolled else None
+    return ClusterState(binding, target.stored, rollout, failure or target.progress())
 
 
 def rollout_verdict(held: str) -> Verdict:
@@ -59,4 +69,4 @@ def fitting(failures: Sequence[FailedPlacement], room: int) -> tuple[FailedPlace
 
 
 def size(failures: Iterable[FailedPlacement]) -> int:
-    return sum(len(failure.model_dump_json()) for failure in failures)
+    return sum(len(encode(failure.to_json())) for failure in failures)

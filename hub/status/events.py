@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from apis.conditions import current
 from apis.placement import Placement, PlacementStatus
-from hub.status.chain import STAGES
 
 _REACHED = {
     "RolloutStarted": "PlacementRolloutStarted",
@@ -14,7 +13,7 @@ _REACHED = {
     "Applied": "PlacementApplied",
     "Available": "PlacementAvailable",
 }
-_FAILURES = ("Scheduled", "Overridden", "WorkSynchronized", "Applied")
+_FAILURES = ("Scheduled", "Overridden", "WorkSynchronized", "Applied", "Failover")
 
 
 class Event(NamedTuple):
@@ -25,7 +24,7 @@ class Event(NamedTuple):
 
 def complete(status: PlacementStatus, generation: int) -> bool:
     holding = [each for each in status.conditions if each.status == "True" and each.observed_generation == generation]
-    return len(holding) == 1 + len(STAGES)
+    return sum(each.type.endswith(("Scheduled", "Available")) for each in holding) == 2
 
 
 def events_for(placement: Placement, new: PlacementStatus) -> Iterator[Event]:
@@ -37,7 +36,7 @@ def events_for(placement: Placement, new: PlacementStatus) -> Iterator[Event]:
         stage = condition.type.removeprefix(placement.api.kind)
         if condition.status == "True" and stage in _REACHED:
             yield Event(_REACHED[stage], condition.message)
-        elif condition.status == "False" and stage in _FAILURES:
+        elif condition.reason == "FailedOver" or (condition.status == "False" and stage in _FAILURES):
             yield Event(condition.reason, condition.message, warning=True)
     if complete(new, generation) and not complete(placement.status, generation):
         yield Event("PlacementRolloutCompleted", f"Revision {new.observed_resource_index} is available everywhere")

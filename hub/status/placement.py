@@ -8,8 +8,8 @@ from apis.conditions import Verdict, find, stamp
 from apis.placement import MAX_CLUSTER_ENTRIES, ClusterCounts, ClusterStatus, Placement, PlacementStatus
 from apis.reports import ResourceIdentifier
 from apis.snapshots import PolicySnapshotStatus
-from hub.decide import Observed
-from hub.scheduler.schedule import Schedule
+from hub.decide import Decision
+from hub.observed import Observed
 from hub.snapshots.resources import Revision
 from hub.status.binding import FAILURE_BYTES, ClusterState, fitting, size
 from hub.status.chain import Chain, cluster_chain, failing, summed_up
@@ -32,14 +32,13 @@ def refused_status(placement: Placement, reason: str, message: str, now: datetim
 
 def placement_status(
     seen: Observed,
-    schedule: Schedule,
+    decision: Decision,
     decisions: PolicySnapshotStatus | None,
-    states: Mapping[str, ClusterState],
-    vacating: int,
+    all_states: Mapping[str, ClusterState],
     now: datetime,
 ) -> PlacementStatus:
-    """`states` are those of the picked clusters."""
-    placement = seen.placement
+    placement, schedule = seen.placement, decision.schedule
+    states = {name: state for name, state in all_states.items() if name in schedule.picks}
     chains = {name: cluster_chain(state) for name, state in states.items()}
     scheduled = find(decisions.conditions, "Scheduled") if decisions else None
     revision, later = seen.latest, summed_up(chains)
@@ -48,11 +47,12 @@ def placement_status(
         later = later if not chains or (revision and later[0].status != "Unknown") else (_EXTERNAL,)
     verdicts = [
         verdict._replace(type=placement.api.kind + verdict.type)
-        for verdict in (scheduled.verdict if scheduled else _PENDING, *later)
+        for verdict in (scheduled.verdict if scheduled else _PENDING, *later, *filter(None, [decision.failover]))
     ]
-    missing = list(islice(unselected(schedule), min(schedule.wanted - len(schedule.picks), MAX_UNSELECTED)))
+    missing = list(islice(unselected(schedule), schedule.wanted - len(schedule.picks)))
     nameless = [(Verdict("Scheduled", "False", "ScheduleFailed", each.reason),) for each in missing]
-    entries = tuple(_entries(seen, states, chains, nameless, now))
+    listed_nameless = nameless[: max(MAX_CLUSTER_ENTRIES - len(states), MAX_UNSELECTED)]
+    entries = tuple(_entries(seen, states, chains, listed_nameless, now))
     identifiers = revision.content.identifiers if revision else ()
     listed = _fitting_identifiers(identifiers)
     available = sum(state.progress.available for state in states.values())
@@ -66,7 +66,7 @@ def placement_status(
             selected=len(states),
             up_to_date=sum(chain[1].holds for chain in chains.values()),
             available=available,
-            vacating=vacating,
+            vacating=sum(bool(it.works) and it.cluster not in states for it in decision.targets),
             omitted=len(states) + len(nameless) - len(entries),
             summary=f"{available}/{len(states)}",
         ),

@@ -8,7 +8,7 @@ from apis.binding import Binding
 from apis.conditions import Condition, Verdict, current, find
 from apis.names import Annotation
 from apis.reports import FailedPlacement
-from hub.rollout import Health
+from hub.rollout.step import Health
 from hub.works.record import WorkRecord
 from hub.works.render import WantedWork
 

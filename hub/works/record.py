@@ -1,8 +1,8 @@
 """A Work as the hub remembers it: a digest in place of its manifests, and only what went wrong of its status."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 
 from apis.conditions import Condition, find
 from apis.hashing import digest
@@ -11,7 +11,8 @@ from apis.model import Json
 from apis.names import MEMBER_NAMESPACE_PREFIX
 from apis.reports import FailedPlacement
 from apis.strategy import ApplyStrategy
-from apis.work import ManifestStatus
+from apis.work import ManifestStatus, ReplicaReport
+from hub.spread.share import workload_id
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +23,8 @@ class WorkRecord:
     applied: Condition | None = None
     available: Condition | None = None
     failures: tuple[FailedPlacement, ...] = ()
+    replicas: Mapping[str, ReplicaReport] = field(default_factory=dict)
+    """Of spread workloads."""
 
     @property
     def name(self) -> str:
@@ -47,7 +50,8 @@ class WorkRecord:
         conditions = [Condition.model_validate(condition) for condition in status.get("conditions", ())]
         applied, available = find(conditions, "Applied"), find(conditions, "Available")
         all_well = available is not None and available.status == "True" and applied and applied.status == "True"
-        manifests = () if all_well else map(ManifestStatus.model_validate, status.get("manifestConditions", ()))
+        entries = status.get("manifestConditions", ())
+        manifests = [ManifestStatus.model_validate(entry) for entry in entries if not all_well or "replicas" in entry]
         return cls(
             ObjectMeta.model_validate(work["metadata"]),
             digest(spec.get("workload", {}).get("manifests", [])),
@@ -55,6 +59,7 @@ class WorkRecord:
             applied,
             available,
             tuple(filter(None, map(_failure, manifests))),
+            {workload_id(*each.identifier.identity): each.replicas for each in manifests if each.replicas},
         )
 
 

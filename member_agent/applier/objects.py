@@ -14,6 +14,7 @@ from member_agent.applier.claims import Claims
 from member_agent.applier.manifests import Manifest, fingerprint
 from member_agent.applier.member import Identity, Member
 from member_agent.applier.ownership import objection, only_we_manage, other_owners, owners_of, owns
+from member_agent.applier.replicas import count_replicas
 from member_agent.applier.report import APPLIED, Outcome
 
 # Another controller may keep changing a field that we set. After this many repairs in a row we make one a while.
@@ -70,18 +71,18 @@ class ObjectApplier:
             await self._forget_kind_if_gone(error)
             return Outcome.failed(it, "FailedToFindObjInMemberCluster", str(error))
         if known and live and fingerprint(live) == known.fingerprint and not live["metadata"].get("deletionTimestamp"):
-            self.memory[identity] = replace(known, version=_version(live), outcome=_outcome(it, live))
+            self.memory[identity] = replace(known, version=_version(live), outcome=await self._outcome(it, live))
             return self.memory[identity].outcome
         repairs = known.repairs if known and monotonic() - known.repaired_at < 2 * REPAIR_SECONDS else 0
         if known and live and repairs >= QUICK_REPAIRS and monotonic() - known.repaired_at < REPAIR_SECONDS:
             self.postponed = True
-            return _outcome(it, live)
+            return await self._outcome(it, live)
 
         written = await self._write(manifest, it, resource, key, live)
         if isinstance(written, Outcome):
             self.memory.pop(identity, None)
             return written
-        applied = Applied(request, _version(written), fingerprint(written), _outcome(it, written))
+        applied = Applied(request, _version(written), fingerprint(written), await self._outcome(it, written))
         if known:
             repaired = not live or fingerprint(live) != applied.fingerprint
             applied = replace(
@@ -109,6 +110,10 @@ class ObjectApplier:
         except ApiError as error:
             return Outcome.failed(it, "ManifestApplyFailed", manifest.redact(str(error)), generation)
 
+    async def _outcome(self, it: ManifestIdentifier, live: Json) -> Outcome:
+        metadata, replicas = live["metadata"], await count_replicas(self.member.client, live)
+        return Outcome(it, APPLIED, availability(live), metadata["uid"], metadata.get("generation", 0), replicas)
+
     async def _forget_kind_if_gone(self, error: ApiError) -> None:
         if error.code == 404:
             await self.member.rediscover()
@@ -121,7 +126,3 @@ async def set_owners(member: Member, resource: Resource, key: Key, live: Json, o
 
 def _version(live: Json) -> str:
     return str(live["metadata"]["resourceVersion"])
-
-
-def _outcome(it: ManifestIdentifier, live: Json) -> Outcome:
-    return Outcome(it, APPLIED, availability(live), live["metadata"]["uid"], live["metadata"].get("generation", 0))

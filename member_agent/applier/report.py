@@ -1,12 +1,21 @@
 """From the outcome of each manifest to the statuses of the Work and its AppliedWork. Pure."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from apis.conditions import Verdict, stamp
 from apis.hashing import encode
-from apis.work import AppliedResource, AppliedWorkStatus, ManifestIdentifier, ManifestStatus, Work, WorkStatus
+from apis.work import (
+    AppliedResource,
+    AppliedWorkStatus,
+    ManifestIdentifier,
+    ManifestStatus,
+    ReplicaReport,
+    Work,
+    WorkStatus,
+)
 from member_agent.applier.availability import UNTRACKABLE
 
 APPLIED = Verdict("Applied", "True", "Applied", "It is applied")
@@ -21,6 +30,7 @@ class Outcome:
     available: Verdict | None = None
     uid: str = ""
     generation: int = 0
+    replicas: ReplicaReport | None = None
 
     @classmethod
     def failed(cls, identifier: ManifestIdentifier, reason: str, message: str, generation: int = 0) -> "Outcome":
@@ -28,25 +38,31 @@ class Outcome:
 
 
 def work_status(work: Work, outcomes: Sequence[Outcome], now: datetime) -> WorkStatus:
-    history = {entry.identifier.identity: entry.conditions for entry in reversed(work.status.manifest_conditions)}
-    entries = tuple(
-        ManifestStatus(
-            identifier=outcome.identifier,
-            conditions=stamp(
-                filter(None, (outcome.applied, outcome.available)),
-                history.get(outcome.identifier.identity, ()),
-                outcome.generation,
-                now,
-            ),
-        )
-        for outcome in outcomes
-    )
+    history: dict[object, list[ManifestStatus | None]] = defaultdict(
+        list
+    )  # a list, since a Work may name one object twice
+    for entry in reversed(work.status.manifest_conditions):
+        history[entry.identifier.identity].append(entry)
+    entries = tuple(_entry(each, (history[each.identifier.identity] or [None]).pop(), now) for each in outcomes)
     verdicts = _summary(outcomes)
     if len(encode(work.spec.to_json())) + len(encode([entry.to_json() for entry in entries])) > MAX_WORK_BYTES:
-        entries = tuple(entry for entry in entries if entry.conditions[-1].status != "True")[:TRIMMED_ENTRIES]
+        entries = tuple(entry for entry in entries if entry.replicas or entry.conditions[-1].status != "True")[
+            :TRIMMED_ENTRIES
+        ]
         verdicts.append(Verdict("StatusTrimmed", "True", "Oversized", "Only the first manifests in trouble are listed"))
     conditions = stamp(verdicts, work.status.conditions, work.metadata.generation, now)
     return WorkStatus(conditions=conditions, manifest_conditions=entries)
+
+
+def _entry(outcome: Outcome, before: ManifestStatus | None, now: datetime) -> ManifestStatus:
+    verdicts, replicas = filter(None, (outcome.applied, outcome.available)), outcome.replicas
+    if replicas and before and before.replicas:
+        unchanged = (
+            replicas.model_copy(update={"observation_time": before.replicas.observation_time}) == before.replicas
+        )
+        replicas = before.replicas if unchanged else replicas
+    conditions = stamp(verdicts, before.conditions if before else (), outcome.generation, now)
+    return ManifestStatus(identifier=outcome.identifier, conditions=conditions, replicas=replicas)
 
 
 def _summary(outcomes: Sequence[Outcome]) -> list[Verdict]:

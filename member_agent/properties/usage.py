@@ -1,15 +1,13 @@
 """A cluster's resources, with requests counted as kube-scheduler counts them. Pure."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from apis.cluster import ResourceUsage
 from apis.model import Json
-from apis.quantity import Quantity, parse_quantity
-
-Amounts = Counter[str]
-"""Billionths, by resource. `+` adds two of them and `|` takes the larger amount of each resource."""
+from apis.pods import Amounts, amounts, pod_requests
+from apis.quantity import Quantity
 
 
 class Node(NamedTuple):
@@ -24,7 +22,7 @@ class Node(NamedTuple):
         unready = any(it["type"] == "Ready" and it["status"] != "True" for it in status.get("conditions", ()))
         closed = unready or node.get("spec", {}).get("unschedulable") or node["metadata"].get("deletionTimestamp")
         return cls(
-            node["metadata"]["name"], _amounts(status.get("capacity")), _amounts(status.get("allocatable")), not closed
+            node["metadata"]["name"], amounts(status.get("capacity")), amounts(status.get("allocatable")), not closed
         )
 
 
@@ -35,35 +33,6 @@ class Pod(NamedTuple):
     @classmethod
     def of(cls, pod: Json) -> "Pod":
         return cls(pod["spec"].get("nodeName", ""), pod_requests(pod))
-
-
-def pod_requests(pod: Json) -> Amounts:
-    spec, status = pod["spec"], pod.get("status", {})
-    statuses = {
-        it["name"]: it for it in (*status.get("containerStatuses", ()), *status.get("initContainerStatuses", ()))
-    }
-    infeasible = any(
-        it["type"] == "PodResizePending" and it.get("reason") == "Infeasible" for it in status.get("conditions", ())
-    )
-
-    def running(container: Json) -> Amounts:
-        """A container that is being resized holds the larger of what it has and what it asks for."""
-        state = statuses.get(container["name"], {})
-        if "resources" not in state:
-            return _requests(container)
-        held = _requests(state) | _amounts(state.get("allocatedResources"))
-        return held if infeasible else held | _requests(container)
-
-    sidecars, peak = Amounts(), Amounts()
-    for container in spec.get("initContainers", ()):
-        if container.get("restartPolicy") == "Always":
-            sidecars += running(container)
-        else:
-            peak |= sidecars + _requests(container)
-    total = sum(map(running, spec.get("containers", ())), sidecars) | peak
-    for name, amount in _requests(spec).items():  # the pod's own requests replace its containers'
-        total[name] = amount
-    return total + _amounts(spec.get("overhead"))
 
 
 def resource_usage(nodes: Iterable[Node], pods: Iterable[Pod]) -> ResourceUsage:
@@ -82,16 +51,8 @@ def resource_usage(nodes: Iterable[Node], pods: Iterable[Pod]) -> ResourceUsage:
     )
 
 
-def _requests(holder: Json) -> Amounts:
-    return _amounts(holder.get("resources", {}).get("requests"))
-
-
-def _amounts(quantities: Mapping[str, str] | None) -> Amounts:
-    return Counter({name: parse_quantity(text).nanos for name, text in (quantities or {}).items()})
-
-
-def _texts(amounts: Amounts, names: Iterable[str]) -> dict[str, int | str]:
+def _texts(totals: Amounts, names: Iterable[str]) -> dict[str, int | str]:
     def in_bytes(name: str) -> bool:
         return name in ("memory", "ephemeral-storage") or name.startswith("hugepages-")
 
-    return {name: Quantity(amounts[name]).format(binary=in_bytes(name)) for name in names}
+    return {name: Quantity(totals[name]).format(binary=in_bytes(name)) for name in names}

@@ -56,7 +56,7 @@ def test_columns_point_at_fields_that_exist(kind):
 
 def test_a_placements_table_shows_scheduling_and_availability():
     crd = CRDS["ClusterResourcePlacement"]
-    shown = {column["name"] for column in crd["versions"][0]["additionalPrinterColumns"] if not column["priority"]}
+    shown = {column["name"] for column in crd["versions"][0]["additionalPrinterColumns"] if "priority" not in column}
     assert shown >= {"Scheduled", "Available", "Clusters-Available"}
     assert (crd["scope"], crd["names"]["shortNames"]) == ("Cluster", ["crp"])
 

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from hub.decide import Observed, decide
+from hub.decide import decide
+from hub.observed import Observed
 from hub.scheduler.framework import Framework
 from hub.scheduler.plugins import BUILT_IN
 from hub.snapshots.policy import new_policy_snapshot
 from hub.snapshots.resources import Content, Revision
-from hub.status.binding import ClusterState, binding_status, rollout_verdict
+from hub.status.binding import binding_status, cluster_state
 from hub.status.decisions import decisions_status
 from hub.status.placement import placement_status
 from hub.works.record import WorkRecord
@@ -62,11 +63,10 @@ class Passes:
         bindings = [*self.bindings.values()]
         seen = Observed(self.placement, self.policy, self.latest, self.revisions, self.fleet, bindings, works)
         self.decision, self.changed = decide(Framework(BUILT_IN), seen, now), set()
-        states = {target.cluster: self._carry_out(target, now) for target in self.decision.targets}
+        states = {target.cluster: self._carry_out(seen, target, now) for target in self.decision.targets}
         schedule = self.decision.schedule
         decisions = decisions_status(self.policy, schedule, now)
-        picked = {name: states[name] for name in schedule.picks}
-        status = placement_status(seen, schedule, decisions, picked, 0, now)
+        status = placement_status(seen, self.decision, decisions, states, now)
         self.policy = self.policy.model_copy(update={"status": decisions})
         self.placement = self.placement.model_copy(update={"status": status})
         return status
@@ -77,7 +77,7 @@ class Passes:
         label = "kubernetes-fleet.io/parent-resource-snapshot-index"
         return {name: int(work["metadata"]["labels"][label]) for name, work in self.works.items()}
 
-    def _carry_out(self, target, now):
+    def _carry_out(self, seen, target, now):
         name, binding = target.cluster, target.wanted
         if binding is None:
             self.changed.add(name)
@@ -93,9 +93,6 @@ class Passes:
                 self.works[name] = self.works.get(name, {}) | wanted.to_json()
                 self.works[name]["metadata"]["generation"] = binding.metadata.generation
                 target = replace(target, works=[WorkRecord.of(self.works[name])])
-        rolled = binding.picked and self.placement.spec.strategy.type == "RollingUpdate"
-        state = ClusterState(
-            binding, target.stored, rollout_verdict(target.held) if rolled else None, target.progress()
-        )
+        state = cluster_state(seen, target, binding)
         self.bindings[name] = binding.model_copy(update={"status": binding_status(state, now)})
         return state

@@ -1,18 +1,19 @@
 import pytest
 
 from apis.cluster import MemberCluster
-from hub.fleet import Fleet, FleetTopic
+from hub.fleet import HEARTBEAT, Fleet, FleetTopic
 from hub.scheduler.cluster import Standing
 from kube.store import Store
 from tests.builders import NOW, after, agent, member
 
 COMING_OR_GOING = {FleetTopic(), FleetTopic(cluster="a")}
+BEAT = {FleetTopic("a", HEARTBEAT)}  # only a spread that waits for its promise to be counted asks for this
 
 
 class Watched:
     def __init__(self):
         self._store, self._version = Store("MemberCluster", MemberCluster.model_validate), 0
-        self.fleet = Fleet(self._store)
+        self.fleet = Fleet(self._store, lambda: 0)
         self._store.subscribe(lambda change: self._topics.update(self.fleet.take_in(change)))
 
     def see(self, seen, deleted=False, **replaced):
@@ -52,7 +53,7 @@ def test_a_change_concerns_only_what_a_policy_could_read(watched, changed, topic
 def test_time_alone_makes_a_member_silent_and_its_next_beat_is_news(watched):
     standings = [watched.fleet.clusters(after(seconds))["a"].standing for seconds in (300, 301)]
     assert standings == [Standing.ELIGIBLE, Standing.SILENT]
-    assert watched.see(member(agent(beat=after(302)))) == COMING_OR_GOING
+    assert watched.see(member(agent(beat=after(302)))) == COMING_OR_GOING | BEAT
 
 
 def test_an_unreadable_member_stays_in_the_fleet_until_it_is_deleted(watched):

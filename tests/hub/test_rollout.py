@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from apis.strategy import RollingUpdate
-from hub.rollout import Health, Limits, Seat, next_step
+from hub.rollout.step import Health, Limits, Seat, next_step
 
 READY, SETTLING, PENDING, DOWN = Health.READY, Health.SETTLING, Health.PENDING, Health.DOWN
 

@@ -67,6 +67,26 @@ own:
   verbs:
   - update
   - patch
+- apiGroups:
+  - fleethub.dev
+  resources:
+  - replicaspreads
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+  - delete
+- apiGroups:
+  - fleethub.dev
+  resources:
+  - replicaspreads/status
+  - replicaspreads/finalizers
+  verbs:
+  - update
+  - patch
 shared:
 - apiGroups:
   - multicluster.x-k8s.io

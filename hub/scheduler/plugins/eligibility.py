@@ -6,6 +6,9 @@ class Eligibility(Plugin):
     """Keeps a placement off clusters that are not joined, reporting and healthy."""
 
     def filter(self, policy: Request, cluster: Cluster) -> Rejection | None:
-        if cluster.standing is Standing.ELIGIBLE:
+        standing = cluster.standing
+        if standing is Standing.ELIGIBLE and cluster.trouble and (policy.cautious or policy.fresh):
+            standing = Standing.SILENT if cluster.trouble.silent else Standing.UNHEALTHY
+        if standing is Standing.ELIGIBLE:
             return None
-        return Rejection(cluster.standing.value, passing=cluster.standing.outage)
+        return Rejection(standing.value, passing=standing.outage and not policy.fresh)

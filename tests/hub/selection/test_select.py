@@ -123,3 +123,7 @@ def test_objects_of_a_kind_that_cannot_be_read_are_not_taken_for_gone():
     selection = selected([of("Namespace", "shop")], **doubts)
     assert list(selection.in_doubt([*kept, manifest(), manifest("Secret", namespace="other")])) == kept
     assert "forbidden" in selected([of("Secret")], "shop", **doubts).faults[0]
+
+
+def test_a_namespace_that_other_selectors_look_into_must_be_the_only_one():
+    assert selected([opening("shop"), of("Namespace"), of("Secret")]).faults

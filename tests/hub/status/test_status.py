@@ -144,3 +144,16 @@ def test_each_stage_gives_one_event_and_completion_needs_a_fulfilled_policy(want
     hub.report("a")
     assert events() == ["PlacementApplied", "PlacementAvailable", *completion]
     assert events() == []
+
+
+def test_the_size_bound_counts_stored_bytes():
+    hub = Passes(None, "a")
+    hub.run()
+    hub.report("a", applied="False", failures=["<" * 4096] * 100)
+    hub.run()
+    assert max(len(encode(each.to_json())) for each in (hub.placement, hub.bindings["a"])) < 1_572_864
+
+
+def test_every_missing_fixed_name_has_an_entry_or_is_counted():
+    status = Passes(pick_fixed(numbered(30)), "").run()
+    assert len(status.placement_statuses) + status.clusters.omitted == 30

@@ -3,15 +3,19 @@ from dataclasses import replace
 import pytest
 
 from apis.hashing import digest
-from hub.rollout import Health
+from hub.rollout.step import Health
 from hub.snapshots.resources import Content, Part, Revision
 from hub.works.progress import progress
 from hub.works.record import WorkRecord
-from hub.works.render import render
+from hub.works.render import Renderer
 from tests.builders import NOW, manifest
 from tests.hub.passes import Passes, reported
 
 REVISION = Revision("web-3-snapshot", 3, Content([Part([manifest(name="a")]), Part([manifest(name="b")])]))
+
+
+def render(binding, revision):
+    return Renderer({binding.spec.resource_snapshot_name: revision}, {}).render(binding)
 
 
 def bound(namespace=""):

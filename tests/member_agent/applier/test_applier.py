@@ -152,3 +152,10 @@ def test_what_failed_or_is_left_over_stays_on_record_for_pruning():
     record = applied_work_status(outcomes_of(work, AVAILABLE, None), [leftover])
     assert [(each.name, each.uid) for each in record.applied_resources] == [("a", "uid")]
     assert [each.name for each in record.pending_resources] == ["b", "c"]
+
+
+def test_a_duplicated_manifest_does_not_rewrite_the_status_on_every_pass():
+    work = work_of(manifest(), manifest())
+    outcomes = outcomes_of(work, AVAILABLE, None)
+    status = work_status(work, outcomes, NOW)
+    assert work_status(work.model_copy(update={"status": status}), outcomes, after(9)) == status

@@ -1,7 +1,8 @@
 import pytest
 
+from apis.pods import pod_requests
 from apis.quantity import parse_quantity
-from member_agent.properties.usage import Node, Pod, pod_requests, resource_usage
+from member_agent.properties.usage import Node, Pod, resource_usage
 
 INFEASIBLE = [{"type": "PodResizePending", "status": "True", "reason": "Infeasible"}]
 

@@ -26,19 +26,15 @@ spec:
     - name: Cluster
       type: string
       jsonPath: .spec.targetCluster
-      priority: 0
     - name: State
       type: string
       jsonPath: .spec.state
-      priority: 0
     - name: WorkSynchronized
       type: string
       jsonPath: .status.conditions[?(@.type=="WorkSynchronized")].status
-      priority: 0
     - name: ResourcesApplied
       type: string
       jsonPath: .status.conditions[?(@.type=="Applied")].status
-      priority: 0
     - name: ResourceAvailable
       type: string
       jsonPath: .status.conditions[?(@.type=="Available")].status
@@ -50,7 +46,6 @@ spec:
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
-      priority: 0
     schema: &id001
       openAPIV3Schema:
         type: object
@@ -488,19 +483,15 @@ spec:
     - name: Cluster
       type: string
       jsonPath: .spec.targetCluster
-      priority: 0
     - name: State
       type: string
       jsonPath: .spec.state
-      priority: 0
     - name: WorkSynchronized
       type: string
       jsonPath: .status.conditions[?(@.type=="WorkSynchronized")].status
-      priority: 0
     - name: ResourcesApplied
       type: string
       jsonPath: .status.conditions[?(@.type=="Applied")].status
-      priority: 0
     - name: ResourceAvailable
       type: string
       jsonPath: .status.conditions[?(@.type=="Available")].status
@@ -512,5 +503,4 @@ spec:
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
-      priority: 0
     schema: *id001

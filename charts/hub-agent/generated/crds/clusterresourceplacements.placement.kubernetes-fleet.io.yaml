@@ -26,7 +26,6 @@ spec:
     - name: Gen
       type: string
       jsonPath: .metadata.generation
-      priority: 0
     - name: Type
       type: string
       jsonPath: .spec.policy.placementType
@@ -34,11 +33,9 @@ spec:
     - name: Scheduled
       type: string
       jsonPath: .status.conditions[?(@.type=="ClusterResourcePlacementScheduled")].status
-      priority: 0
     - name: Scheduled-Gen
       type: string
       jsonPath: .status.conditions[?(@.type=="ClusterResourcePlacementScheduled")].observedGeneration
-      priority: 0
     - name: Work-Synchronized
       type: string
       jsonPath: .status.conditions[?(@.type=="ClusterResourcePlacementWorkSynchronized")].status
@@ -50,23 +47,18 @@ spec:
     - name: Available
       type: string
       jsonPath: .status.conditions[?(@.type=="ClusterResourcePlacementAvailable")].status
-      priority: 0
     - name: Available-Gen
       type: string
       jsonPath: .status.conditions[?(@.type=="ClusterResourcePlacementAvailable")].observedGeneration
-      priority: 0
     - name: Clusters-Available
       type: string
       jsonPath: .status.clusters.summary
-      priority: 0
     - name: Up-To-Date
       type: integer
       jsonPath: .status.clusters.upToDate
-      priority: 0
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
-      priority: 0
     schema: &id001
       openAPIV3Schema:
         type: object
@@ -1046,11 +1038,11 @@ spec:
             type: string
           kind:
             type: string
-        required:
-        - spec
         x-kubernetes-validations:
         - rule: self.spec.statusReportingScope == oldSelf.spec.statusReportingScope
           message: 'statusReportingScope cannot change: create a new placement'
+        required:
+        - spec
   - name: v1beta1
     served: true
     storage: true
@@ -1060,7 +1052,6 @@ spec:
     - name: Gen
       type: string
       jsonPath: .metadata.generation
-      priority: 0
     - name: Type
       type: string
       jsonPath: .spec.policy.placementType
@@ -1068,11 +1059,9 @@ spec:
     - name: Scheduled
       type: string
       jsonPath: .status.conditions[?(@.type=="ClusterResourcePlacementScheduled")].status
-      priority: 0
     - name: Scheduled-Gen
       type: string
       jsonPath: .status.conditions[?(@.type=="ClusterResourcePlacementScheduled")].observedGeneration
-      priority: 0
     - name: Work-Synchronized
       type: string
       jsonPath: .status.conditions[?(@.type=="ClusterResourcePlacementWorkSynchronized")].status
@@ -1084,21 +1073,16 @@ spec:
     - name: Available
       type: string
       jsonPath: .status.conditions[?(@.type=="ClusterResourcePlacementAvailable")].status
-      priority: 0
     - name: Available-Gen
       type: string
       jsonPath: .status.conditions[?(@.type=="ClusterResourcePlacementAvailable")].observedGeneration
-      priority: 0
     - name: Clusters-Available
       type: string
       jsonPath: .status.clusters.summary
-      priority: 0
     - name: Up-To-Date
       type: integer
       jsonPath: .status.clusters.upToDate
-      priority: 0
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
-      priority: 0
     schema: *id001

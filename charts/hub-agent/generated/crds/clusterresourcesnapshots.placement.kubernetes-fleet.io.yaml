@@ -26,11 +26,9 @@ spec:
     - name: Gen
       type: string
       jsonPath: .metadata.generation
-      priority: 0
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
-      priority: 0
     schema: &id001
       openAPIV3Schema:
         type: object
@@ -115,9 +113,7 @@ spec:
     - name: Gen
       type: string
       jsonPath: .metadata.generation
-      priority: 0
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
-      priority: 0
     schema: *id001

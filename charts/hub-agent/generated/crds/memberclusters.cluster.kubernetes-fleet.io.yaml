@@ -26,31 +26,24 @@ spec:
     - name: Joined
       type: string
       jsonPath: .status.conditions[?(@.type=="Joined")].status
-      priority: 0
     - name: Healthy
       type: string
       jsonPath: .status.conditions[?(@.type=="Healthy")].status
-      priority: 0
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
-      priority: 0
     - name: Member-Agent-Last-Seen
       type: date
       jsonPath: .status.agentStatus[?(@.type=="MemberAgent")].lastReceivedHeartbeat
-      priority: 0
     - name: Node-Count
       type: string
       jsonPath: .status.properties.kubernetes-fleet\.io/node-count.value
-      priority: 0
     - name: Available-CPU
       type: string
       jsonPath: .status.resourceUsage.available.cpu
-      priority: 0
     - name: Available-Memory
       type: string
       jsonPath: .status.resourceUsage.available.memory
-      priority: 0
     - name: Allocatable-CPU
       type: string
       jsonPath: .status.resourceUsage.allocatable.cpu
@@ -304,11 +297,11 @@ spec:
             type: string
           kind:
             type: string
-        required:
-        - spec
         x-kubernetes-validations:
         - rule: size(self.metadata.name) <= 63
           message: shorten the name to at most 63 characters
+        required:
+        - spec
   - name: v1beta1
     served: true
     storage: true
@@ -318,31 +311,24 @@ spec:
     - name: Joined
       type: string
       jsonPath: .status.conditions[?(@.type=="Joined")].status
-      priority: 0
     - name: Healthy
       type: string
       jsonPath: .status.conditions[?(@.type=="Healthy")].status
-      priority: 0
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
-      priority: 0
     - name: Member-Agent-Last-Seen
       type: date
       jsonPath: .status.agentStatus[?(@.type=="MemberAgent")].lastReceivedHeartbeat
-      priority: 0
     - name: Node-Count
       type: string
       jsonPath: .status.properties.kubernetes-fleet\.io/node-count.value
-      priority: 0
     - name: Available-CPU
       type: string
       jsonPath: .status.resourceUsage.available.cpu
-      priority: 0
     - name: Available-Memory
       type: string
       jsonPath: .status.resourceUsage.available.memory
-      priority: 0
     - name: Allocatable-CPU
       type: string
       jsonPath: .status.resourceUsage.allocatable.cpu

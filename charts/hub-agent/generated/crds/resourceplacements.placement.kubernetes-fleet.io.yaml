@@ -26,7 +26,6 @@ spec:
     - name: Gen
       type: string
       jsonPath: .metadata.generation
-      priority: 0
     - name: Type
       type: string
       jsonPath: .spec.policy.placementType
@@ -34,11 +33,9 @@ spec:
     - name: Scheduled
       type: string
       jsonPath: .status.conditions[?(@.type=="ResourcePlacementScheduled")].status
-      priority: 0
     - name: Scheduled-Gen
       type: string
       jsonPath: .status.conditions[?(@.type=="ResourcePlacementScheduled")].observedGeneration
-      priority: 0
     - name: Work-Synchronized
       type: string
       jsonPath: .status.conditions[?(@.type=="ResourcePlacementWorkSynchronized")].status
@@ -50,23 +47,18 @@ spec:
     - name: Available
       type: string
       jsonPath: .status.conditions[?(@.type=="ResourcePlacementAvailable")].status
-      priority: 0
     - name: Available-Gen
       type: string
       jsonPath: .status.conditions[?(@.type=="ResourcePlacementAvailable")].observedGeneration
-      priority: 0
     - name: Clusters-Available
       type: string
       jsonPath: .status.clusters.summary
-      priority: 0
     - name: Up-To-Date
       type: integer
       jsonPath: .status.clusters.upToDate
-      priority: 0
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
-      priority: 0
     schema: &id001
       openAPIV3Schema:
         type: object
@@ -1048,7 +1040,6 @@ spec:
     - name: Gen
       type: string
       jsonPath: .metadata.generation
-      priority: 0
     - name: Type
       type: string
       jsonPath: .spec.policy.placementType
@@ -1056,11 +1047,9 @@ spec:
     - name: Scheduled
       type: string
       jsonPath: .status.conditions[?(@.type=="ResourcePlacementScheduled")].status
-      priority: 0
     - name: Scheduled-Gen
       type: string
       jsonPath: .status.conditions[?(@.type=="ResourcePlacementScheduled")].observedGeneration
-      priority: 0
     - name: Work-Synchronized
       type: string
       jsonPath: .status.conditions[?(@.type=="ResourcePlacementWorkSynchronized")].status
@@ -1072,21 +1061,16 @@ spec:
     - name: Available
       type: string
       jsonPath: .status.conditions[?(@.type=="ResourcePlacementAvailable")].status
-      priority: 0
     - name: Available-Gen
       type: string
       jsonPath: .status.conditions[?(@.type=="ResourcePlacementAvailable")].observedGeneration
-      priority: 0
     - name: Clusters-Available
       type: string
       jsonPath: .status.clusters.summary
-      priority: 0
     - name: Up-To-Date
       type: integer
       jsonPath: .status.clusters.upToDate
-      priority: 0
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
-      priority: 0
     schema: *id001

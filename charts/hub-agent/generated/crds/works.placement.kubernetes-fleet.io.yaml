@@ -24,15 +24,12 @@ spec:
     - name: Applied
       type: string
       jsonPath: .status.conditions[?(@.type=="Applied")].status
-      priority: 0
     - name: Available
       type: string
       jsonPath: .status.conditions[?(@.type=="Available")].status
-      priority: 0
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
-      priority: 0
     schema: &id001
       openAPIV3Schema:
         type: object
@@ -331,6 +328,30 @@ spec:
                           description: The object's apiVersion, kind and status.
                       required:
                       - observationTime
+                    replicas:
+                      type: object
+                      description: The replicas of a workload that is spread.
+                      properties:
+                        ready:
+                          type: integer
+                          description: How many are ready.
+                        settled:
+                          type: boolean
+                          description: Whether the workload's controller has seen the latest spec.
+                        firstOrdinal:
+                          type: integer
+                          description: The lowest ordinal among a StatefulSet's pods, terminating ones included.
+                        endOrdinal:
+                          type: integer
+                          description: One more than the highest.
+                        observationTime:
+                          type: string
+                          format: date-time
+                          description: When these figures were first seen.
+                      required:
+                      - ready
+                      - settled
+                      - observationTime
                   required:
                   - identifier
                   - conditions
@@ -341,7 +362,6 @@ spec:
             type: string
           kind:
             type: string
-        required: []
   - name: v1beta1
     served: true
     storage: true
@@ -351,13 +371,10 @@ spec:
     - name: Applied
       type: string
       jsonPath: .status.conditions[?(@.type=="Applied")].status
-      priority: 0
     - name: Available
       type: string
       jsonPath: .status.conditions[?(@.type=="Available")].status
-      priority: 0
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
-      priority: 0
     schema: *id001

@@ -21,15 +21,12 @@ spec:
     - name: Healthy
       type: string
       jsonPath: .status.conditions[?(@.type=="ControlPlaneHealthy")].status
-      priority: 0
     - name: Version
       type: string
       jsonPath: .status.version.kubernetes
-      priority: 0
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
-      priority: 0
     schema:
       openAPIV3Schema:
         type: object

@@ -24,7 +24,6 @@ spec:
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
-      priority: 0
     schema: &id001
       openAPIV3Schema:
         type: object
@@ -131,5 +130,4 @@ spec:
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
-      priority: 0
     schema: *id001

@@ -26,6 +26,10 @@ class Seat(NamedTuple):
     state: str
     up_to_date: bool
     health: Health
+    needed: bool = False
+    """Though it is dropped, what it runs has no successor yet."""
+    beyond_surge: bool = False
+    """It does not count against maxSurge: it has failed over, or replicas are waiting to move to it."""
 
 
 class Limits(NamedTuple):
@@ -63,7 +67,7 @@ def next_step(seats: Collection[Seat], vacating: Iterable[str], limits: Limits) 
     ready = sum(seat.health is Health.READY for seat in seats)
 
     spare = ready - (limits.wanted - limits.max_unavailable)
-    for seat in (seat for seat in ordered if seat.state == BindingState.UNSCHEDULED):
+    for seat in (seat for seat in ordered if seat.state == BindingState.UNSCHEDULED and not seat.needed):
         cost = int(seat.health is Health.READY)
         if seat.health is Health.DOWN or spare >= cost:
             step.remove.add(seat.cluster)
@@ -87,10 +91,12 @@ def next_step(seats: Collection[Seat], vacating: Iterable[str], limits: Limits) 
             )
         unproven += seat.cluster in step.advance
 
-    occupied = {seat.cluster for seat in seats if seat.state != BindingState.SCHEDULED} | set(vacating)
+    occupied = {it.cluster for it in seats if it.state != BindingState.SCHEDULED and not it.beyond_surge} | set(
+        vacating
+    )
     most = limits.wanted + limits.max_surge
     for seat in (seat for seat in ordered if seat.state == BindingState.SCHEDULED):
-        if seat.cluster in occupied or len(occupied) < most:
+        if seat.beyond_surge or seat.cluster in occupied or len(occupied) < most:
             step.advance.add(seat.cluster)
             occupied.add(seat.cluster)
         else:

@@ -1,0 +1,30 @@
+"""What the passes over all placements share."""
+
+from dataclasses import dataclass
+
+from hub.caches import Caches
+from hub.carriers import Carriers
+from hub.catalog import Catalog
+from hub.fleet import Fleet
+from hub.promises import Promises
+from hub.scheduler.framework import Framework
+from hub.settings import Settings
+from kube.client import Client
+from kube.events import Recorder
+from kube.interests import Interests
+from kube.resource import Key
+
+
+@dataclass(frozen=True)
+class Hub:
+    client: Client
+    caches: Caches
+    catalog: Catalog
+    fleet: Fleet
+    carriers: Carriers
+    promises: Promises
+    framework: Framework
+    events: Recorder
+    settings: Settings
+    selection_interests: Interests[Key]
+    fleet_interests: Interests[Key]

@@ -1,0 +1,72 @@
+"""Takes one step of a rolling update on a placement's clusters."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from apis.binding import Binding, BindingState
+from hub.observed import Observed
+from hub.rollout.step import Health, Limits, Seat, Step, next_step
+from hub.snapshots.resources import Revision
+from hub.spread.share import workload_id
+from hub.target import Target
+from hub.works.progress import Progress
+
+
+def roll(seen: Observed, latest: Revision, targets: Mapping[str, Target], wanted: int, now: datetime) -> float | None:
+    """Returns the seconds after which time alone may allow another step."""
+    config = seen.placement.spec.strategy.rolling_update
+    period = config.unavailable_period_seconds
+    states = {name: (target.wanted, target.progress()) for name, target in targets.items() if target.wanted}
+    away = {name for name in states if name in seen.fleet and seen.fleet[name].trouble}
+    replaced = sum(it.picked and state.available and name not in away for name, (it, state) in states.items()) >= wanted
+    moving = any(not it.picked and _runs_replicas(it) for it in targets.values())
+    seats = []
+    for name, (binding, state) in states.items():
+        target = targets[name]
+        seat = Seat(
+            name,
+            binding.spec.state,
+            # A leaving member takes no updates, and holds none up.
+            up_to_date=binding.spec.resource_snapshot_name == latest.name or not target.joined,
+            health=_health(target, binding, state, period, now),
+            needed=target.joined
+            and (_runs_replicas(target) or (target.failed_over and (name in away or not replaced))),
+            beyond_surge=target.failed_over or (moving and target.picked and _runs_replicas(target)),
+        )
+        seats.append(seat)
+    vacating = [name for name, target in targets.items() if target.retired and target.works]
+    _take(next_step(seats, vacating, Limits.of(config, wanted)), seen, latest, targets)
+    return min(filter(None, (state.seconds_to_ready(it, period, now) for it, state in states.values())), default=None)
+
+
+def _runs_replicas(target: Target) -> bool:
+    return any(share.replicas for share in target.shares.values())
+
+
+def _health(target: Target, binding: Binding, state: Progress, period: int, now: datetime) -> Health:
+    if not binding.picked and (target.failed_over or not target.joined):
+        return Health.DOWN
+    # Scaling makes a spread workload unavailable for a while. That must not let a held release in.
+    scaling = state.failures and all(
+        it.condition.type == "Available" and workload_id(it.group, it.kind, it.namespace, it.name) in target.shares
+        for it in state.failures
+    )
+    if binding.picked and target.shares and (scaling or state.waiting):
+        return Health.PENDING
+    return state.health(binding, period, now)
+
+
+def _take(step: Step, seen: Observed, latest: Revision, targets: Mapping[str, Target]) -> None:
+    apply_strategy = seen.placement.spec.strategy.apply_strategy.completed()
+    for name, target in targets.items():
+        if name in step.remove:
+            target.retire()
+        if (binding := target.wanted) is None:
+            continue
+        if name in step.advance:
+            binding = binding.with_spec(state=BindingState.BOUND, resource_snapshot_name=latest.name)
+        if binding.spec.apply_strategy != apply_strategy:
+            binding = binding.with_spec(apply_strategy=apply_strategy)
+        target.want(binding)
+        behind = binding.picked and binding.spec.resource_snapshot_name != latest.name
+        target.held = step.held.get(name, "it is leaving the fleet") if behind else ""

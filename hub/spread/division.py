@@ -1,0 +1,79 @@
+"""One workload's next shares."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from hub.spread.assign import Assignment, assign
+from hub.spread.handover import break_before_make, make_before_break
+from hub.spread.share import Ordinals, Share
+from hub.spread.state import FleetState, Site, subset_of
+from hub.spread.workload import Workload
+
+
+@dataclass(frozen=True)
+class Division:
+    workload: Workload
+    sites: dict[str, Site]
+    state: FleetState
+    shares: dict[str, Share]
+    """By cluster."""
+
+    @property
+    def placed(self) -> int:
+        return sum(share.assigned for share in self.shares.values())
+
+    @property
+    def wants_room(self) -> bool:
+        """Whether more free resources on a cluster could change anything."""
+        full = any(slot.room <= self.shares[slot.name].assigned for slot in self.state.slots)
+        return bool(
+            self.pending or self.workload.spread.spec.autoscale or (full and self.workload.policy != "MaxFillup")
+        )
+
+    @property
+    def pending(self) -> int:
+        return self.workload.replicas - self.placed
+
+
+def next_shares(
+    workload: Workload,
+    sites: Sequence[Site],
+    state: FleetState,
+    basis: str,
+    draining: Collection[str] = (),
+    departing: Iterable[Ordinals] = (),
+) -> Division:
+    """The autoscaler empties the `draining` clusters."""
+    assigned = {site.name: Assignment() for site in sites} | assign(workload, state.without(draining))
+    pending = workload.replicas - sum(each.replicas for each in assigned.values())
+    for site in sites:
+        if site.failed:  # what nobody can take over stays where it is
+            assigned[site.name] = Assignment(min(site.share.assigned, pending), site.share.rank)
+            pending -= assigned[site.name].replicas
+    sent = (
+        break_before_make(sites, assigned, departing) if workload.has_ordinals else make_before_break(sites, assigned)
+    )
+    shares = {
+        site.name: sent[site.name].model_copy(
+            update={
+                "assigned": assigned[site.name].replicas,
+                "rank": assigned[site.name].rank,
+                "subset": subset_of(workload, site.cluster) or "",
+                "basis": basis,
+                "failed_over": site.failed or (site.share.failed_over and site.share.basis == basis),
+                "requests": dict(workload.requests),
+                "counted": min(counted(site), max(assigned[site.name].replicas, sent[site.name].replicas))
+                if workload.requests
+                else 0,
+            }
+        )
+        for site in sites
+    }
+    return Division(workload, {site.name: site for site in sites}, state, shares)
+
+
+def counted(site: Site) -> int:
+    """Replicas that were ready before the cluster read its free resources are part of that figure."""
+    report, read_at = site.report, site.cluster.resources_read_at
+    seen = report.ready if report.current and report.at and read_at and read_at > report.at else 0
+    return max(site.share.counted, seen, site.full_copy)

@@ -1,0 +1,110 @@
+"""The stage between scheduling and rollout: divides each workload, and records the shares in the bindings."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from apis.counts import count_at, count_path
+from apis.hashing import digest
+from apis.model import Json
+from apis.names import Annotation
+from apis.pods import Amounts
+from hub.observed import Observed
+from hub.scheduler.cluster import Cluster, Standing
+from hub.snapshots.policy import request_of
+from hub.spread.autoscaler import Scaling, scale
+from hub.spread.division import Division, counted, next_shares
+from hub.spread.share import Ordinals, Share, annotation_of, shares_in
+from hub.spread.state import Report, Site, fleet_state
+from hub.spread.workload import Workload, by_id
+from hub.target import Target
+
+
+@dataclass(frozen=True)
+class Spreading:
+    divisions: Sequence[Division] = ()
+    scaling: Scaling | None = None
+    """None unless the placement is PickN."""
+
+
+def spread(seen: Observed, targets: Mapping[str, Target], failed: Collection[str], now: datetime) -> Spreading:
+    live = {name: target for name, target in targets.items() if target.wanted}
+    if not seen.spreads.paths and not any(target.shares for target in live.values()):
+        return Spreading()
+    contents = {name: by_id(revision.content) for name, revision in seen.revisions.items()}
+    running = {name: contents.get(target.revision_name, {}) for name, target in live.items()}
+    sites = {
+        workload.id: [_site(workload, seen, target, running[name], name in failed) for name, target in live.items()]
+        for workload in seen.spreads.workloads
+    }
+    divisions, scaling, request = _divide_all(seen, targets, sites, ()), None, request_of(seen.policy)
+    if request.placement_type == "PickN":
+        picked = [name for name, target in live.items() if target.picked]
+        scaling = scale(divisions, request.number_of_clusters or 0, picked, now)
+        divisions = _divide_all(seen, targets, sites, scaling.draining) if scaling.draining else divisions
+    for name, target in live.items():
+        # A share outlives its spread for as long as the cluster runs a revision that reads it.
+        shares = {it: share for it, share in target.shares.items() if count_path(running[name].get(it, {}))}
+        shares |= {it: target.shares.get(it, Share()) for it in seen.spreads.paths}
+        shares |= {division.workload.id: division.shares[name] for division in divisions}
+        target.annotate({Annotation.SHARES: annotation_of(shares).get(Annotation.SHARES)})
+    return Spreading(divisions, scaling)
+
+
+def _divide_all(
+    seen: Observed, targets: Mapping[str, Target], sites: Mapping[str, list[Site]], draining: Collection[str]
+) -> list[Division]:
+    """One after another, so that each sees what those before it were promised."""
+    promised: dict[str, Amounts] = defaultdict(Amounts, {name: each.copy() for name, each in seen.promised.items()})
+    for site in (site for each in sites.values() for site in each):
+        promised[site.name] += site.share.promise
+    divisions = []
+    for workload in seen.spreads.workloads:
+        basis = digest([workload.settings_digest, seen.policy.metadata.annotations.get(Annotation.RESCHEDULE)])[:8]
+        state = fleet_state(workload, sites[workload.id], promised, basis)
+        division = next_shares(workload, sites[workload.id], state, basis, draining, _departing(workload, targets))
+        for site in sites[workload.id]:
+            promised[site.name] = promised[site.name] - site.share.promise + division.shares[site.name].promise
+        divisions.append(division)
+    return divisions
+
+
+def _site(workload: Workload, seen: Observed, target: Target, running: Mapping[str, Json], failed: bool) -> Site:
+    share, obj = target.shares.get(workload.id, Share()), running.get(workload.id)
+    full_copy = count_at(obj, workload.spread.spec.replicas_path) if obj and not count_path(obj) else None
+    site = Site(
+        seen.fleet.get(target.cluster) or Cluster(target.cluster, standing=Standing.LEAVING),
+        share,
+        _report(workload, target, share)
+        if full_copy is None
+        else Report(full_copy * target.progress().available, True),
+        target.picked,
+        failed=(failed or target.failed_over) and not workload.has_ordinals,
+        full_copy=full_copy or 0,
+    )
+    return replace(site, share=share.model_copy(update={"counted": counted(site)}))
+
+
+def _report(workload: Workload, target: Target, share: Share) -> Report:
+    if not target.joined:
+        return Report(share.replicas, current=True)
+    for work in target.works:
+        if not work.deleting and (sent := shares_in(work.metadata).get(workload.id)):
+            current = (sent.replicas, sent.start) == (share.replicas, share.start) and bool(work.current(work.applied))
+            if said := work.replicas.get(workload.id):
+                extent = said.first_ordinal, said.end_ordinal
+                return Report(said.ready, current and said.settled, extent, said.observation_time)
+            # An agent that does not count replicas: all are ready once the Work is available.
+            if work.available and work.available.status == "True":
+                return Report(sent.replicas, current, (0, 0), work.available.last_transition_time)
+    return Report()
+
+
+def _departing(workload: Workload, targets: Mapping[str, Target]) -> Iterator[Ordinals]:
+    """Ordinals in Works that are on their way out. Those of a member that was deleted are given up."""
+    for target in targets.values():
+        for work in target.works:
+            share = shares_in(work.metadata).get(workload.id)
+            if share and (work.deleting or not target.wanted):
+                yield from share.holdings

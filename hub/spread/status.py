@@ -1,0 +1,99 @@
+"""A ReplicaSpread's status."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from apis.conditions import Verdict, some, stamp
+from apis.spread import MAX_SPREAD_ENTRIES, ClusterShare, ReplicaSpread, ReplicaSpreadStatus, Slack
+from hub.spread.division import Division
+from hub.spread.state import Site
+from hub.spread.validation import Problem
+
+
+def problem_status(spread: ReplicaSpread, problem: Problem, now: datetime) -> ReplicaSpreadStatus:
+    """Running replicas stay as they are, and so do the last known shares."""
+    verdict = Verdict("Valid", "False", problem.reason, problem.message)
+    conditions = stamp([verdict], spread.status.conditions, spread.metadata.generation, now)
+    return spread.status.model_copy(update={"conditions": conditions, "slack": None})
+
+
+def spread_status(division: Division, slack: Slack | None, scalable: bool, now: datetime) -> ReplicaSpreadStatus:
+    """`scalable` is whether the placement is PickN."""
+    workload, spread = division.workload, division.workload.spread
+    entries = [_entry(division, site) for site in division.sites.values()]
+    ready = sum(entry.ready_replicas for entry in entries)
+    verdicts = _verdicts(division, sum(min(entry.ready_replicas, entry.replicas) for entry in entries), scalable)
+    listed = sorted(entries, key=lambda entry: (not entry.replicas, entry.cluster_name))[:MAX_SPREAD_ENTRIES]
+    return ReplicaSpreadStatus(
+        conditions=stamp(verdicts, spread.status.conditions, spread.metadata.generation, now),
+        policy=workload.policy,
+        replicas=workload.replicas,
+        placed_replicas=division.placed,
+        pending_replicas=division.pending,
+        ready_replicas=ready,
+        placements=tuple(sorted(listed, key=lambda entry: entry.cluster_name)),
+        slack=slack if spread.spec.autoscale else None,
+    )
+
+
+def _entry(division: Division, site: Site) -> ClusterShare:
+    share = division.shares[site.name]
+    return ClusterShare(
+        cluster_name=site.name,
+        zone_name=site.cluster.labels.get(division.workload.spread.spec.topology_key, ""),
+        subset=share.subset,
+        replicas=share.assigned,
+        ready_replicas=0 if site.cluster.out_of_reach else min(site.report.ready, share.replicas),
+        ordinal_start=share.start,
+        held_replicas=max(share.replicas - share.assigned, 0),
+    )
+
+
+def _verdicts(division: Division, ready: int, scalable: bool) -> Iterator[Verdict]:
+    workload, spec = division.workload, division.workload.spread.spec
+    yield Verdict("Valid", "True", "Dividing", f"It divides {spec.target_ref.kind} {spec.target_ref.name}")
+    if division.pending:
+        yield Verdict(
+            "Placed",
+            "False",
+            "InsufficientRoom",
+            f"{division.pending} of {workload.replicas} replicas are pending: {_lack(division)}",
+        )
+    else:
+        yield Verdict("Placed", "True", "AllReplicasPlaced", "Every replica has a cluster")
+    if waiting := [name for name, share in division.shares.items() if share.replicas < share.assigned]:
+        holders = [name for name, share in division.shares.items() if share.lingering] or [
+            "a cluster that is being vacated"
+        ]
+        yield Verdict(
+            "Ready",
+            "False",
+            "OrdinalsInUse",
+            f"Ordinals start on {some(waiting)} once their pods are gone from {some(holders)}",
+        )
+    elif ready < workload.replicas:
+        away = [
+            site.name
+            for site in division.sites.values()
+            if site.cluster.out_of_reach and division.shares[site.name].assigned
+        ]
+        cause = f". The share of {some(away)} is frozen while the member is out of reach" if away else ""
+        yield Verdict("Ready", "False", "ReplicasNotReady", f"Not every replica is ready{cause}")
+    else:
+        yield Verdict("Ready", "True", "AllReplicasReady", "Every replica is ready")
+    if workload.policy == "EvenSpread" and (bare := [slot.name for slot in division.state.slots if slot.zone is None]):
+        message = f"spec.topologyKey: no replicas go to {some(bare)}, for lack of the label {spec.topology_key}"
+        yield Verdict("ZonesKnown", "False", "MissingTopologyLabel", message)
+    if spec.autoscale and not scalable:
+        yield Verdict("Autoscaling", "False", "PlacementNotPickN", "spec.autoscale needs a placement of type PickN")
+
+
+def _lack(division: Division) -> str:
+    workload, slots = division.workload, division.state.slots
+    if not slots:
+        return "the placement has picked no usable cluster"
+    if not any(slot.room > division.shares[slot.name].assigned for slot in slots):
+        return "every picked cluster is at spec.maxReplicasPerCluster or has no free resources for the pod's requests"
+    if workload.policy == "EvenSpread":
+        return "a zone is full or unknown, and spec.whenUnsatisfiable keeps the others from taking more"
+    return "the clusters with room are in no subset, or in one that spec.subsets gives no more"

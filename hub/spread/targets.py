@@ -1,0 +1,81 @@
+"""Which placement carries a spread's workload. A spread works with exactly one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from apis.placement import Placement
+from apis.spread import ReplicaSpread
+from hub.selection.inventory import Doubts, Entry, Inventory, ServedKind
+from hub.selection.rules import PropagationRules
+from hub.selection.select import select
+from hub.spread.validation import Problem
+from hub.spread.workload import target_id
+
+
+def carrier(
+    spread: ReplicaSpread,
+    neighbours: Iterable[ReplicaSpread],
+    placements: Iterable[Placement],
+    inventory: Inventory,
+    rules: PropagationRules,
+) -> Placement | Problem:
+    """`neighbours` are the spreads of its namespace."""
+    target, namespace = spread.spec.target_ref, spread.metadata.namespace
+    name = f"{target.kind} {target.name}"
+    if (oldest := spreads_by_target(neighbours)[target_id(spread)]).name != spread.name:
+        message = f"spec.targetRef: the older ReplicaSpread {oldest.name} already divides {name}: delete one of the two"
+        return Problem("DuplicateSpread", message)
+    kind = inventory.served(target.group, target.api_version.rpartition("/")[2], target.kind)
+    if kind is None or not any(inventory.entries(kind, namespace, target.name)):
+        return Problem("TargetNotFound", f"spec.targetRef: there is no {name} ({target.api_version}) in {namespace}")
+    narrowed = _OneWorkload(inventory, kind, namespace, target.name)
+    carriers = [
+        placement
+        for placement in placements
+        if placement.metadata.namespace in ("", namespace)
+        and not placement.deleting
+        and (kind.group, kind.kind, namespace, target.name)
+        in select(placement.spec.resource_selectors, placement.metadata.namespace, narrowed, rules).found
+    ]
+    if not carriers:
+        return Problem("TargetNotPlaced", f"spec.targetRef: no placement selects {name}: create one")
+    if len(carriers) > 1:
+        names = " and ".join(sorted(placement.name for placement in carriers)[:2])
+        return Problem(
+            "MultiplePlacements", f"spec.targetRef: both {names} select {name}: select it in one placement only"
+        )
+    return carriers[0]
+
+
+def spreads_by_target(spreads: Iterable[ReplicaSpread]) -> dict[str, ReplicaSpread]:
+    """The oldest for each. Within one second, the one that is already at work counts as older."""
+
+    def age(spread: ReplicaSpread) -> tuple[str, bool, str]:
+        return str(spread.metadata.creation_timestamp), not spread.status.policy, spread.name
+
+    return {target_id(spread): spread for spread in sorted(spreads, key=age, reverse=True)}
+
+
+@dataclass(frozen=True)
+class _OneWorkload:
+    """The inventory, narrowed to one workload and its namespace, so that asking every placement is cheap."""
+
+    whole: Inventory
+    kind: ServedKind
+    namespace: str
+    name: str
+
+    @property
+    def doubts(self) -> Doubts:
+        return self.whole.doubts
+
+    def served(self, group: str, version: str, kind: str) -> ServedKind | None:
+        return self.whole.served(group, version, kind)
+
+    def namespaced_kinds(self) -> Iterable[ServedKind]:
+        return (self.kind,)
+
+    def entries(self, kind: ServedKind, namespace: str, name: str = "") -> Iterable[Entry]:
+        visible = {("", "Namespace", ""): self.namespace, (self.kind.group, self.kind.kind, self.namespace): self.name}
+        only = visible.get((kind.group, kind.kind, namespace))
+        return self.whole.entries(kind, namespace, only) if only and name in ("", only) else ()
