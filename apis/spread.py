@@ -109,10 +109,6 @@ class ReplicaSpreadSpec(Model):
             f"size({_PERCENTAGES}) == 0 || self.all(s, !has(s.maxReplicas) || type(s.maxReplicas) == string)",
             "subsets[].maxReplicas must be all numbers or all percentages",
         ),
-        Rule(
-            f"{_PERCENTAGES}.map(s, int(s.maxReplicas.replace('%', ''))).sum() <= 100",
-            "the percentages in subsets[].maxReplicas must add up to 100% or less",
-        ),
     ] = ()
     """Groups of clusters, for Subsets and Weighted."""
     autoscale: Autoscale | None = None

@@ -6,7 +6,7 @@ from hub.scheduler.cluster import Standing
 from kube.store import Store
 from tests.builders import NOW, after, agent, member
 
-COMING_OR_GOING = {FleetTopic(), FleetTopic(cluster="a")}
+OUTLINE = {FleetTopic(), FleetTopic(cluster="a")}
 BEAT = {FleetTopic("a", HEARTBEAT)}  # only a spread that waits for its promise to be counted asks for this
 
 
@@ -26,19 +26,17 @@ class Watched:
 def watched(monkeypatch):
     monkeypatch.setattr("hub.fleet.now", lambda: NOW)
     watched = Watched()
-    assert watched.see(member(agent())) == COMING_OR_GOING
+    assert watched.see(member(agent())) == OUTLINE
     return watched
 
 
 @pytest.mark.parametrize(
     ("changed", "topics"),
     [
-        pytest.param(member(agent(beat=after(1))), set(), id="heartbeat"),
-        pytest.param(member(agent(), metadata={"labels": {"a": "b"}}), {FleetTopic()}, id="label"),
-        pytest.param(
-            member(agent(), spec={"taints": [{"key": "k", "effect": "NoSchedule"}]}), {FleetTopic()}, id="taint"
-        ),
-        pytest.param(member(agent(), metadata={"deletionTimestamp": NOW}), COMING_OR_GOING, id="leaving"),
+        pytest.param(member(agent(beat=after(1))), BEAT, id="heartbeat"),
+        pytest.param(member(agent(), metadata={"labels": {"a": "b"}}), OUTLINE, id="label"),
+        pytest.param(member(agent(), spec={"taints": [{"key": "k", "effect": "NoSchedule"}]}), OUTLINE, id="taint"),
+        pytest.param(member(agent(), metadata={"deletionTimestamp": NOW}), OUTLINE, id="leaving"),
         pytest.param(
             member(agent(), resourceUsage={"available": {"cpu": "1"}}),
             {FleetTopic(property="resources.kubernetes-fleet.io/available-cpu")},
@@ -53,11 +51,11 @@ def test_a_change_concerns_only_what_a_policy_could_read(watched, changed, topic
 def test_time_alone_makes_a_member_silent_and_its_next_beat_is_news(watched):
     standings = [watched.fleet.clusters(after(seconds))["a"].standing for seconds in (300, 301)]
     assert standings == [Standing.ELIGIBLE, Standing.SILENT]
-    assert watched.see(member(agent(beat=after(302)))) == COMING_OR_GOING | BEAT
+    assert watched.see(member(agent(beat=after(302)))) == OUTLINE | BEAT
 
 
 def test_an_unreadable_member_stays_in_the_fleet_until_it_is_deleted(watched):
     watched.see(member(), spec="nonsense")
     assert watched.fleet.clusters(after(301))["a"].standing is Standing.UNREADABLE
-    assert watched.see(member(), deleted=True) == COMING_OR_GOING
+    assert watched.see(member(), deleted=True) == OUTLINE
     assert watched.fleet.clusters(NOW) == {}

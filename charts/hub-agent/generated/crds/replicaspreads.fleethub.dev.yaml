@@ -179,9 +179,6 @@ spec:
                 - rule: size(self.filter(s, has(s.maxReplicas) && type(s.maxReplicas) == string)) == 0 || self.all(s, !has(s.maxReplicas)
                     || type(s.maxReplicas) == string)
                   message: subsets[].maxReplicas must be all numbers or all percentages
-                - rule: self.filter(s, has(s.maxReplicas) && type(s.maxReplicas) == string).map(s, int(s.maxReplicas.replace('%',
-                    ''))).sum() <= 100
-                  message: the percentages in subsets[].maxReplicas must add up to 100% or less
                 description: Groups of clusters, for Subsets and Weighted.
               autoscale:
                 type: object

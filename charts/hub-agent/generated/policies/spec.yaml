@@ -809,3 +809,51 @@ spec:
   policyName: fleethub-member-clusters
   validationActions:
   - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: fleethub-spreads
+  labels:
+    app.kubernetes.io/part-of: fleet
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+    - apiGroups:
+      - fleethub.dev
+      apiVersions:
+      - v1alpha1
+      resources:
+      - replicaspreads
+      operations:
+      - CREATE
+      - UPDATE
+      scope: '*'
+  matchConditions:
+  - name: spec-changes
+    expression: oldObject == null || object.metadata.generation != oldObject.metadata.generation
+  variables:
+  - name: stored0
+    expression: 'oldObject == null ? [] : ((([0] + oldObject.?spec.?subsets.orValue([]).filter(s, has(s.maxReplicas) && type(s.maxReplicas)
+      == string).map(s, int(string(s.maxReplicas).replace(''%'', '''')))).sum() <= 100) ? '''' : ''object'').split(''\n'')'
+  validations:
+  - expression: 'size(((([0] + object.?spec.?subsets.orValue([]).filter(s, has(s.maxReplicas) && type(s.maxReplicas) == string).map(s,
+      int(string(s.maxReplicas).replace(''%'', '''')))).sum() <= 100) ? '''' : ''object'').split(''\n'').filter(found, found
+      != '''' && !(found in variables.stored0))) == 0'
+    message: the percentages in subsets[].maxReplicas must add up to 100% or less
+    reason: Invalid
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: fleethub-spreads-binding
+  labels:
+    app.kubernetes.io/part-of: fleet
+spec:
+  policyName: fleethub-spreads
+  validationActions:
+  - Deny
