@@ -42,6 +42,10 @@ class AgentProcess:
         return self._process.running
 
     @property
+    def ready(self) -> bool:
+        return run(self._agent.is_ready())
+
+    @property
     def address(self) -> str:
         """HOST:PORT of the probes and metrics."""
         return str(eventually(lambda: self._agent.address))

@@ -47,6 +47,10 @@ class AgentPods:
     def running(self) -> bool:
         return self.leader() is not None
 
+    @property
+    def ready(self) -> bool:
+        return self.running and self.fetch("/readyz")[0] == 200
+
     def leader(self) -> str | None:
         """The name of the pod that holds the Lease."""
         lease = self._cluster.get("Lease", f"fleethub-{self._side}", SYSTEM_NAMESPACE)

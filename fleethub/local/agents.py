@@ -63,9 +63,9 @@ class Agent:
             return response.status, await response.text()
 
     async def until_ready(self) -> None:
-        await self.process.until("become ready", self._is_ready)
+        await self.process.until("become ready", self.is_ready)
 
-    async def _is_ready(self) -> bool:
+    async def is_ready(self) -> bool:
         try:
             return self.address is not None and (await self.fetch("/readyz"))[0] == 200
         except (aiohttp.ClientError, TimeoutError):

@@ -1,0 +1,1 @@
+"""Installing, joining and running the agents as the charts do."""

@@ -1,0 +1,184 @@
+"""`fleethub join` and `leave` against the hub chart's own pod, and the member's credential in between."""
+
+import subprocess
+from base64 import b64decode
+from dataclasses import dataclass
+
+import pytest
+import yaml
+
+from e2e.harness import Cluster, condition, eventually
+from e2e.harness.programs import FLEETHUB, attempt, environment
+from e2e.install.helm import NAMESPACE, RESTRICTED_NAMESPACE, helm, install
+from e2e.install.kubelet import Kubelet
+from e2e.objects import config_map, namespace, obj, placement, uid, until_available
+
+CREDENTIAL = ("Secret", "hub-kubeconfig-secret", NAMESPACE)
+HUB_TOKEN = ("Secret", "edge-hub-cluster-access-token", NAMESPACE)
+CONTEXTS = ("--hub-context=hub", "--member-context=edge")
+# With no wildcard to hide behind, a verb that the agent itself lacks fails these tests.
+NARROW = "rbac.placeable[0].apiGroups[0]=,rbac.placeable[0].resources={namespaces,configmaps},rbac.escalate=false"
+
+
+@dataclass
+class Site:
+    hub: Cluster
+    member: Cluster
+    kubelet: Kubelet
+    kubeconfigs: str
+
+    def fleethub(self, *arguments):
+        return attempt(self.kubeconfigs, *FLEETHUB, *arguments)
+
+    def join(self, *flags):
+        """For a join that makes a new pod, which is run meanwhile."""
+        known = {pod["metadata"]["uid"] for pod in self.member.list("Pod")}
+        command = [*FLEETHUB, "join", "edge", *CONTEXTS, *flags]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        with subprocess.Popen(command, env=environment(self.kubeconfigs), **pipes) as join:
+
+            def new_pod():
+                if join.poll():
+                    pytest.fail(join.stdout.read())
+                return next((pod for pod in self.member.list("Pod") if pod["metadata"]["uid"] not in known), None)
+
+            try:
+                self.kubelet.run(eventually(new_pod, 60))
+                output, _ = join.communicate(timeout=150)
+            finally:
+                join.kill()
+        return join.returncode, output
+
+    def heartbeats_go_on(self):
+        def last():
+            return self.hub.get("MemberCluster", "edge")["status"]["agentStatus"][0]["lastReceivedHeartbeat"]
+
+        seen = set()
+        eventually(lambda: seen.add(last()) or len(seen) > 2, 60)  # the second may have been under way
+
+
+def url_of(cluster):
+    return yaml.safe_load(cluster.kubeconfig.read_text())["clusters"][0]["cluster"]["server"]
+
+
+def renamed(cluster, context, folder):
+    file = folder / context
+    file.write_text(cluster.kubeconfig.read_text().replace(f": {cluster.name}\n", f": {context}\n"))
+    return str(file)
+
+
+@pytest.fixture(scope="module")
+def site(start_module_api_server, tmp_path_factory):
+    hub, member = (start_module_api_server(controllers=True) for _ in range(2))
+    folder = tmp_path_factory.mktemp("site")
+    for cluster in (hub, member):
+        cluster.apply(RESTRICTED_NAMESPACE)
+    install(hub, "hub", "replicaCount=1")
+    with Kubelet.of(hub, folder / "hub-pod") as on_hub, Kubelet.of(member, folder / "member-pod") as on_member:
+        on_hub.run(eventually(lambda: hub.list("Pod")[0]))
+        assert on_hub.containers["hub-agent"].running, on_hub.containers["hub-agent"].log_text()
+        yield Site(hub, member, on_member, f"{renamed(hub, 'hub', folder)}:{renamed(member, 'edge', folder)}")
+
+
+@pytest.fixture
+def joined(site):
+    agent = site.kubelet.containers.get("member-agent")
+    if not (agent and agent.running):
+        flags = (f"--hub-url={url_of(site.hub)}", "--label=env=prod", "--heartbeat-seconds=1", f"--set={NARROW}")
+        code, output = site.join(*flags)
+        assert code == 0 and output.endswith("edge has joined.\n"), output
+    return site
+
+
+def token_of(site):
+    return b64decode(site.hub.get(*HUB_TOKEN)["data"]["token"]).decode()
+
+
+def test_a_join_that_fails_names_the_cause_and_the_cure(site):
+    """It leaves the site like that: the next join must repair it."""
+    # The member's own API server answers, with a certificate that the hub's CA did not sign.
+    assert site.join(f"--hub-url={url_of(site.member)}", "--timeout=0")[0] == 1
+    done = site.fleethub("join", "edge", *CONTEXTS, "--timeout=0")
+    assert done.returncode == 1
+    assert "CERTIFICATE_VERIFY_FAILED" in done.stderr and "--set config.hubCA=" in done.stderr
+
+
+def test_a_joined_member_takes_placements(joined, name):
+    joined.hub.apply(namespace(name), config_map(name), placement(name))
+    until_available(joined.hub, name, ["edge"])
+    assert joined.member.get("ConfigMap", "settings", name)["data"] == {"key": "value"}
+    assert condition(joined.hub.get("MemberCluster", "edge"), "ClusterPropertyCollectionSucceeded")["status"] == "True"
+    assert "forbidden" not in joined.kubelet.containers["member-agent"].log_text()
+
+
+def test_joining_again_keeps_everything_and_shows_no_credential(joined):
+    hub, member, token = joined.hub, joined.member, token_of(joined)
+    pods = [pod["metadata"]["uid"] for pod in member.list("Pod")]
+    done = joined.fleethub("join", "edge", *CONTEXTS, "--label=tier=gold")
+    assert done.returncode == 0, done.stderr
+    stored = hub.get("MemberCluster", "edge")
+    assert {"env": "prod", "tier": "gold"}.items() <= stored["metadata"]["labels"].items()
+    assert stored["spec"]["heartbeatPeriodSeconds"] == 1
+    assert [pod["metadata"]["uid"] for pod in member.list("Pod")] == pods
+    assert token_of(joined) == token
+    logs = (process.log_text() for process in joined.kubelet.containers.values())
+    for text in (done.stdout, done.stderr, helm(member, "get", "all", "member-agent"), *logs):
+        assert token not in text and hub.get(*HUB_TOKEN)["data"]["token"] not in text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (("join", "other", *CONTEXTS), "already runs the agent of edge"),
+        (("leave", "other", *CONTEXTS), "already runs the agent of edge"),
+        (("join", "edge", "--hub-context=hub", "--member-context=hub"), "edge is the name of another cluster"),
+        (("join", "other", "--hub-context=hub", "--member-context=hub"), "pass its address with --hub-url"),
+        (("join", "edge", "--hub-context=edge", "--member-context=hub"), "install the hub-agent chart"),
+        (("join", "edge", *CONTEXTS, "--label=new=yes", "--set=imge.tag=2"), "imge"),
+    ],
+)
+def test_a_mistaken_command_says_so_in_one_line_and_changes_nothing(joined, arguments, complaint):
+    def members():
+        return [(each["metadata"]["uid"], each["metadata"]["labels"]) for each in joined.hub.list("MemberCluster")]
+
+    before, done = members(), joined.fleethub(*arguments)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1) and complaint in done.stderr, done.stderr
+    assert members() == before
+
+
+def test_a_rotated_credential_is_used_without_a_restart(joined):
+    hub, member, containers = joined.hub, joined.member, joined.kubelet.containers
+    original, identity = member.get(*CREDENTIAL)["data"], hub.get("MemberCluster", "edge")["spec"]["identity"]
+
+    def rotate(account, **secret):
+        """The RoleBinding moves to the account, which ends the old token's rights at once."""
+        hub.patch("MemberCluster", "edge", {"spec": {"identity": {"name": account}}})
+        binding = ("RoleBinding", "fleet-rolebinding-edge", "fleet-member-edge")
+        eventually(lambda: hub.get(*binding)["subjects"][0]["name"] == account)
+        member.patch(*CREDENTIAL[:2], secret, NAMESPACE)
+        joined.heartbeats_go_on()
+
+    member.patch(*CREDENTIAL[:2], {"stringData": {"token": "two words"}}, NAMESPACE)
+    eventually(lambda: "is not a bearer token" in containers["hub-access"].log_text())
+    hub.apply(obj("v1", "ServiceAccount", "next", NAMESPACE))
+    try:
+        rotate("next", stringData={"token": hub.kubectl("create", "token", "next", "-n", NAMESPACE)})
+    finally:
+        rotate(identity["name"], data=original)
+    assert all(process.running for process in containers.values())
+
+
+def test_leaving_removes_the_agent_and_its_credential_and_keeps_what_was_placed(joined, name):
+    hub, member = joined.hub, joined.member
+    hub.apply(namespace(name), config_map(name), placement(name))
+    until_available(hub, name, ["edge"])
+    placed = uid(member, "ConfigMap", "settings", name)
+
+    done = joined.fleethub("leave", "edge", *CONTEXTS)
+    assert done.returncode == 0, done.stderr
+    joined.kubelet.stop()
+    assert hub.get("MemberCluster", "edge") is hub.get("Namespace", "fleet-member-edge") is None
+    assert hub.get(*HUB_TOKEN) is hub.get("ServiceAccount", "edge-hub-cluster-access", NAMESPACE) is None
+    assert member.get(*CREDENTIAL) is member.get("Deployment", "member-agent", NAMESPACE) is None
+    assert uid(member, "ConfigMap", "settings", name) == placed
+    assert joined.fleethub("leave", "edge", *CONTEXTS).stdout == "edge is not a member.\n"
