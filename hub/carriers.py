@@ -52,7 +52,7 @@ class Carriers:
 
     def _in_its_namespace(self, change: Change[ReplicaSpread]) -> Iterable[Key]:
         if change.old and change.new and change.old.spec == change.new.spec:
-            return ()
+            return [change.key]  # a placement's pass that began earlier may have written over a problem
         return [change.key, *map(key, self._caches.spreads.owned_by(in_namespace(change.key.namespace)))]
 
     def _all_if_edited(self, change: Change[Placement]) -> Iterable[Key]:

@@ -37,7 +37,8 @@ def find_spreads(
 
 async def report_spreads(hub: Hub, placement: Placement, spreads: Spreads, spreading: Spreading) -> None:
     scaling, policy = spreading.scaling, placement.spec.policy
-    if scaling and policy and scaling.clusters != policy.number_of_clusters:
+    # A refused placement has no divisions, and is decided on a policy snapshot that may lack the user's last edit.
+    if spreading.divisions and scaling and policy and scaling.clusters != policy.number_of_clusters:
         await _set_number_of_clusters(hub, placement, scaling.clusters)
     for spread, problem in spreads.wrong:
         await hub.carriers.report(spread, problem)

@@ -1,6 +1,7 @@
 """Each cluster's share under the policy, with its rank and, for a StatefulSet, its block of ordinals."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
@@ -41,7 +42,8 @@ def _by_ordinal(workload: Workload, state: FleetState) -> Iterator[tuple[str, As
         slots = [slot for slot in state.slots if slot.subset == subset.name]
         rooms = {slot.name: slot.room for slot in slots}
         holders = [slot for slot in slots if slot.rank is not None and slot.rank * size < cap]
-        others = sorted((slot for slot in slots if slot.rank is None and slot.room), key=lambda s: (-s.room, s.tie))
+        free = (slot for slot in slots if slot.room and (slot.rank is None or slot.rank * size >= cap))
+        others = [replace(slot, rank=None) for slot in sorted(free, key=lambda slot: (-slot.room, slot.tie))]
         needed = -(-max(end - begin, 0) // size) if size else 0
         lacking = needed - len({slot.rank for slot in holders if (slot.rank or 0) < needed})
         for name, block in _blocks([*sorted(holders, key=lambda slot: slot.fill_order), *others[:lacking]]).items():

@@ -27,7 +27,7 @@ def scale(divisions: Sequence[Division], asked: int, picked: Sequence[str], now:
     if not scaled:
         return Scaling(asked)
     wish = max(_wish(division, settings, len(picked)) for division, settings in scaled)
-    if wish >= asked or any(division.pending for division in divisions):
+    if wish >= asked or any(map(_unsettled, divisions)):
         return Scaling(max(wish, asked))
 
     last_first = sorted(picked, key=lambda name: [_standing(division, name) for division in divisions])
@@ -65,6 +65,13 @@ def _wish(division: Division, settings: Autoscale, picked: int) -> int:
     return min(max(picked + more, settings.min_clusters), settings.max_clusters)
 
 
+def _unsettled(division: Division) -> bool:
+    """No cluster is spare while replicas are pending, or are on a member that is out of reach."""
+    return bool(division.pending) or any(
+        site.picked and site.frozen and site.running for site in division.sites.values()
+    )
+
+
 def _standing(division: Division, name: str) -> tuple[bool, bool, int]:
     """Lowest for the cluster to release first: one that is being emptied, an empty one, then the last one filled."""
     share = division.sites[name].share
@@ -72,9 +79,8 @@ def _standing(division: Division, name: str) -> tuple[bool, bool, int]:
 
 
 def _pinned(division: Division, name: str) -> bool:
-    """A frozen share cannot move, and an ordinal's data would not move with it."""
-    site = division.sites[name]
-    return bool(site.share.assigned) and (site.cluster.out_of_reach or division.workload.has_ordinals)
+    """An ordinal's data would not move with it."""
+    return division.workload.has_ordinals and bool(division.sites[name].share.assigned)
 
 
 def _fits(divisions: Sequence[Division], without: Sequence[str]) -> bool:

@@ -16,14 +16,14 @@ def make_before_break(sites: Sequence[Site], assigned: Mapping[str, Assignment])
     sent = {}
     for site in sorted(sites, key=lambda site: (site.cluster.out_of_reach, not site.picked, site.name)):
         share = assigned[site.name].replicas
-        held = min(max(min(site.share.replicas, site.report.ready) - share, 0), lacking)
+        held = min(max(site.ready - share, 0), lacking)
         lacking -= held
-        sent[site.name] = Share(replicas=share + held)
+        sent[site.name] = Share(replicas=max(share, site.running) if site.frozen else share + held)
     return sent
 
 
 def _proven(site: Site) -> int:
-    return site.report.ready if site.report.current else 0
+    return site.ready if site.report.current else 0
 
 
 def break_before_make(
@@ -35,6 +35,8 @@ def break_before_make(
     sent = {}
     for site in sites:
         count, _, start = assigned[site.name]
+        if site.frozen and start != site.share.start:  # it could not tell when it has made way
+            count, start = min(count, site.share.replicas), site.share.start
         granted = [] if start is None or not count else [(start, start + count)]
         if _minus(granted, holdings[site.name]):
             taken = [*elsewhere, *(each for name, held in holdings.items() if name != site.name for each in held)]
@@ -43,6 +45,7 @@ def break_before_make(
         piece = max(
             granted, key=lambda piece: (_overlap(piece, site.share.holdings), piece[1] - piece[0]), default=None
         )
+        elsewhere += [piece] if piece else []
         sent[site.name] = Share(
             replicas=piece[1] - piece[0] if piece else 0,
             start=piece[0] if piece else start,

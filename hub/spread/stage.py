@@ -41,8 +41,13 @@ def spread(seen: Observed, targets: Mapping[str, Target], failed: Collection[str
     divisions, scaling, request = _divide_all(seen, targets, sites, ()), None, request_of(seen.policy)
     if request.placement_type == "PickN":
         picked = [name for name, target in live.items() if target.picked]
-        scaling = scale(divisions, request.number_of_clusters or 0, picked, now)
-        divisions = _divide_all(seen, targets, sites, scaling.draining) if scaling.draining else divisions
+        scaling = scale(divisions, asked := request.number_of_clusters or 0, picked, now)
+        if scaling.draining:
+            compacted = _divide_all(seen, targets, sites, scaling.draining)
+            if any(division.pending for division in compacted):  # each fits alone, and together they do not
+                scaling = Scaling(asked, scaling.slack)
+            else:
+                divisions = compacted
     for name, target in live.items():
         # A share outlives its spread for as long as the cluster runs a revision that reads it.
         shares = {it: share for it, share in target.shares.items() if count_path(running[name].get(it, {}))}
@@ -59,6 +64,8 @@ def _divide_all(
     promised: dict[str, Amounts] = defaultdict(Amounts, {name: each.copy() for name, each in seen.promised.items()})
     for site in (site for each in sites.values() for site in each):
         promised[site.name] += site.share.promise
+    for name, target in targets.items():
+        promised[name] += sum((share.promise for it, share in target.shares.items() if it not in sites), Amounts())
     divisions = []
     for workload in seen.spreads.workloads:
         basis = digest([workload.settings_digest, seen.policy.metadata.annotations.get(Annotation.RESCHEDULE)])[:8]

@@ -44,6 +44,21 @@ class Site:
     def name(self) -> str:
         return self.cluster.name
 
+    @property
+    def running(self) -> int:
+        """What the cluster was last told to run."""
+        return self.full_copy or self.share.replicas
+
+    @property
+    def ready(self) -> int:
+        """Without those that are on their way out."""
+        return min(self.report.ready, self.running)
+
+    @property
+    def frozen(self) -> bool:
+        """Its member cannot be reached and the user has not dropped it, so it is to find things as it left them."""
+        return self.cluster.out_of_reach and (self.picked or self.failed)
+
 
 @dataclass(frozen=True, slots=True)
 class Slot:
@@ -68,7 +83,7 @@ class Slot:
 class FleetState:
     slots: tuple[Slot, ...]
     edited: bool
-    """The settings or the clusters are not those under which the shares were decided."""
+    """The settings, caps or clusters are not those under which the shares were decided."""
     recovering: bool
     """A cluster has failed over, and nothing is to move back by itself."""
 
@@ -85,7 +100,7 @@ def fleet_state(workload: Workload, sites: Iterable[Site], promised: Mapping[str
     """`promised` is by cluster, over all spreads including this one."""
     usable = [site for site in sites if site.picked and not site.failed]
     slots = tuple(_slot(workload, site, promised.get(site.name, Amounts())) for site in usable)
-    edited = any(
+    edited = workload.shrinks_with_replicas_pending or any(
         (site.share.basis, site.share.subset) != (basis, slot.subset or "")
         for site, slot in zip(usable, slots, strict=True)
     )

@@ -24,8 +24,14 @@ def problems(workload: Workload, placed_with_it: Iterable[Json]) -> Iterator[Pro
         need = "takes no spec.subsets" if spec.subsets else "needs spec.subsets"
         yield Problem("InvalidSubsets", f"the hub's default policy {workload.policy} {need}: set spec.policy")
     for index, subset in enumerate(spec.subsets):
+        foreign = "maxReplicas" if workload.policy == "Weighted" else "weight"
+        if foreign in subset.to_json():
+            message = f"spec.subsets[{index}].{foreign} is not for the hub's default policy {workload.policy}"
+            yield Problem("InvalidSubsets", f"{message}: set spec.policy")
         for fault in subset.cluster_selector.faults():
             yield Problem("InvalidSubsets", f"spec.subsets[{index}].clusterSelector: {fault}")
+    if not _requests_are_readable(workload):
+        yield Problem("InvalidPodTemplate", f"{name}: the resources in spec.template cannot be read as a pod's")
     if workload.has_ordinals and obj.get("spec", {}).get("reserveOrdinals"):
         yield Problem("ReservedOrdinals", f"{name} sets spec.reserveOrdinals, which would shift the ranges: remove it")
     if workload.has_ordinals and workload.policy != "Subsets" and not spec.max_replicas_per_cluster:
@@ -35,6 +41,14 @@ def problems(workload: Workload, placed_with_it: Iterable[Json]) -> Iterator[Pro
         if other["kind"] == "HorizontalPodAutoscaler" and _scales(other, obj):
             message = f"the HorizontalPodAutoscaler {other['metadata']['name']} is placed with {name} and would undo"
             yield Problem("AutoscalerConflict", f"{message} each share: leave it out of the placement, or delete it")
+
+
+def _requests_are_readable(workload: Workload) -> bool:
+    """The API server does not check the template of a custom resource."""
+    try:
+        return all(amount > 0 for amount in workload.requests.values())
+    except (ValueError, TypeError, AttributeError, KeyError):
+        return False
 
 
 def _scales(autoscaler: Json, obj: Json) -> bool:

@@ -39,6 +39,12 @@ class Workload:
         return count_at(self.obj, self.spread.spec.replicas_path) or 0
 
     @property
+    def shrinks_with_replicas_pending(self) -> bool:
+        """Caps may shrink with the count. What is over one then goes before what is pending."""
+        status = self.spread.status
+        return bool(status.pending_replicas) and self.replicas < (status.replicas or 0)
+
+    @property
     def has_ordinals(self) -> bool:
         return has_ordinals(self.obj["kind"])
 
