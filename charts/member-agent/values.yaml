@@ -21,7 +21,7 @@ rbac:
 hubAccess:
   # The requests and limits of the sidecar that follows the Secret.
   resources:
-    requests: {cpu: 10m, memory: 64Mi}
+    requests: {cpu: 10m, memory: 96Mi}
     limits: {memory: 256Mi}
 
 image:

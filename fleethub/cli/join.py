@@ -1,18 +1,17 @@
 """`fleethub join` and `fleethub leave`."""
 
 import re
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from fleethub.cli.kubectl import DEFAULT_KUBECONFIG, Kubeconfig, credentials
 from fleethub.cli.values import duration
 
 if TYPE_CHECKING:
     from kube.tasks import Job
 
 INTERRUPTED = 130
-DEFAULT_KUBECONFIG = Path("~/.kube/config")
 # The join's other steps depend on these.
 _OWN_VALUES = {
     "config.memberClusterName": "it is NAME",
@@ -32,7 +31,6 @@ def _member_name(name: str) -> str:
 
 Name = Annotated[str, typer.Argument(help="The name of the MemberCluster.", callback=_member_name)]
 HubContext = Annotated[str, typer.Option(help="The hub's context in the kubeconfig.")]
-Kubeconfig = Annotated[Path, typer.Option(help="The kubeconfig, or several joined by ':'.", envvar="KUBECONFIG")]
 Timeout = Annotated[Any, typer.Option(help="How long to wait.", parser=duration, metavar="DURATION")]
 
 
@@ -57,9 +55,8 @@ def join(
 ) -> None:
     """Join a cluster to a hub. Repeating it upgrades the agent, and keeps earlier labels and values."""
     from fleethub.joining.join import JoinRequest, join
-    from kube.connection import Credentials
 
-    hub, member = (Credentials(kubeconfig.expanduser(), context) for context in (hub_context, member_context))
+    hub, member = credentials(kubeconfig, hub_context), credentials(kubeconfig, member_context)
     request = JoinRequest(
         name, hub, member, hub_url, _labels(labels or []), _settings(settings or []), heartbeat_seconds, timeout
     )
@@ -78,10 +75,9 @@ def leave(
 ) -> None:
     """Take a cluster out of the fleet, revoke its credential and uninstall its agent. What was placed stays."""
     from fleethub.joining.leave import leave
-    from kube.connection import Credentials
 
-    hub = Credentials(kubeconfig.expanduser(), hub_context)
-    member = Credentials(hub.kubeconfig, member_context) if member_context else None
+    hub = credentials(kubeconfig, hub_context)
+    member = credentials(kubeconfig, member_context) if member_context else None
 
     async def run() -> None:
         found = await leave(name, hub, member, timeout, typer.echo)

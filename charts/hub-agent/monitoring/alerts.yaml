@@ -52,8 +52,8 @@ groups:
           description: Check the CPU of {{ $labels.job }} and the latency of its API server.
       - alert: FleetAPICallsFailing
         expr: |
-          sum by (job) (rate(rest_client_requests_total{job=~"fleethub-.*", code=~"error|401|403|429|5.."}[5m]))
-          / sum by (job) (rate(rest_client_requests_total{job=~"fleethub-.*"}[5m])) > 0.1
+          sum by (job) (rate(rest_client_requests_total{job=~"fleethub-.*", method!="WATCH", code=~"error|401|403|429|5.."}[5m]))
+          / sum by (job) (rate(rest_client_requests_total{job=~"fleethub-.*", method!="WATCH"}[5m])) > 0.1
         for: 10m
         labels: {severity: warning}
         annotations:
