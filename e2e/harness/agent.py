@@ -15,10 +15,10 @@ class AgentProcess:
         self._customised = False
         self._replicas: list[AgentProcess] = []
 
-    def start(self, *flags: str, leader_elect: bool = False, wait: bool = True) -> None:
-        """Start with these flags after the usual ones, and wait for /readyz."""
-        self._agent.start(*flags, leader_elect=leader_elect)
-        self._customised = bool(flags) or leader_elect
+    def start(self, *flags: str, leader_elect: bool = False, wait: bool = True, **variables: str) -> None:
+        """Start with these flags after the usual ones and these environment variables, and wait for /readyz."""
+        self._agent.start(*flags, leader_elect=leader_elect, **variables)
+        self._customised = bool(flags or variables) or leader_elect
         if wait:
             run(self._agent.until_ready())
 

@@ -24,7 +24,7 @@ class AgentPods:
     def _skip(self) -> NoReturn:
         pytest.skip(f"it stops or starts a process, and the {self.name} runs in pods: use the local provider")
 
-    def start(self, *flags: str, leader_elect: bool = False, wait: bool = True) -> None:
+    def start(self, *flags: str, leader_elect: bool = False, wait: bool = True, **variables: str) -> None:
         self._skip()
 
     def kill(self) -> None:

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from fleethub.cli import agents, hub_access, join, local, manifests
+from fleethub.cli import agents, hub_access, join, local, manifests, reschedule
 from kube.errors import KubeError
 
 app = typer.Typer(
@@ -16,6 +16,7 @@ app.command()(agents.member)
 app.command()(hub_access.hub_access)
 app.command()(join.join)
 app.command()(join.leave)
+app.command()(reschedule.reschedule)
 app.command()(local.up)
 app.command()(local.down)
 app.command()(local.demo)

@@ -41,14 +41,14 @@ class Agent:
     def replica(self, suffix: str) -> "Agent":
         return Agent(self._directory, f"{self.process.name}-{suffix}", self._arguments, self._variables)
 
-    def start(self, *flags: str, leader_elect: bool = False) -> None:
+    def start(self, *flags: str, leader_elect: bool = False, **variables: str) -> None:
         """A later flag overrides an earlier one.
 
         Election is off by default: a suspended laptop would cost the lease, and nothing here restarts an agent.
         """
         election = () if leader_elect else ("--no-leader-elect",)
         command = [sys.executable, "-m", "fleethub", *self._arguments, "--listen", "127.0.0.1:0", *election, *flags]
-        self.process.start(command, **self._variables)
+        self.process.start(command, **{**self._variables, **variables})
 
     @property
     def address(self) -> str | None:

@@ -1,0 +1,78 @@
+"""`fleethub reschedule`."""
+
+import secrets
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from apis.names import Annotation
+from fleethub.cli.kubectl import DEFAULT_KUBECONFIG, Context, Kubeconfig, Namespace, credentials
+from kube.errors import ApiError, KubeError
+
+if TYPE_CHECKING:
+    from apis.placement import Placement
+    from kube.connection import Credentials
+
+INTERRUPTED = 130
+_PICKS = {
+    "PickAll": "The hub checks every member against the policy afresh, and drops those that fail it or are out.",
+    "PickN": "The hub picks its clusters afresh. One that is picked now stays unless it is out or another ranks higher.",
+    "PickFixed": "It is PickFixed, so its clusters stay as they are.",
+}
+
+
+def reschedule(
+    placement: Annotated[str, typer.Argument(help="The placement's name.")],
+    namespace: Namespace = "",
+    kubeconfig: Kubeconfig = DEFAULT_KUBECONFIG,
+    context: Context = None,
+) -> None:
+    """Ask for one fresh decision on a placement's clusters and shares, as after a failover."""
+    from kube.process import run_until_signalled
+
+    if not placement:
+        raise typer.BadParameter("it is empty", param_hint="PLACEMENT")
+
+    async def run() -> None:
+        typer.echo(_outlook(await _ask(credentials(kubeconfig, context), namespace, placement)))
+
+    if not run_until_signalled(run()):
+        raise typer.Exit(INTERRUPTED)
+
+
+async def _ask(hub: "Credentials", namespace: str, name: str) -> "Placement":
+    from apis.kinds import family_in
+    from kube.client import connect
+    from kube.resource import Key
+
+    model, key = family_in(namespace).placement, Key(namespace, name)
+    async with connect(hub) as client:
+        try:
+            placement = model.model_validate(
+                await client.merge(
+                    model.api, key, {"metadata": {"annotations": {Annotation.RESCHEDULE: secrets.token_hex(8)}}}
+                )
+            )
+        except ApiError as error:
+            if error.missing:
+                hint = "leave out -n for a ClusterResourcePlacement" if namespace else "add -n for a ResourcePlacement"
+                raise KubeError(f"there is no {model.api.kind} {key}: check the name, or {hint}") from error
+            if error.code == 404:
+                raise KubeError(f"{client.connection.host} is no hub: choose the hub with --context") from error
+            raise
+    if placement.deleting:
+        raise KubeError(f"{model.api.kind} {key} is being deleted, so nothing is rescheduled")
+    return placement
+
+
+def _outlook(placement: "Placement") -> str:
+    spec = placement.spec
+    external = spec.strategy.type == "External"
+    return "\n".join(
+        (
+            f"Asked for a fresh decision on {placement.api.kind} {placement.name}.",
+            _PICKS[spec.policy.placement_type if spec.policy else "PickAll"],
+            "Its ReplicaSpreads, if any, balance their zones, subsets or weights afresh.",
+            "Moves wait for its external rollout controller." if external else "Moves keep within its rollout limits.",
+        )
+    )
