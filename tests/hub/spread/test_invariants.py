@@ -179,7 +179,8 @@ def test_on_a_move_new_replicas_are_ready_before_old_ones_go(policy, data):
     def check(world):
         """Once ready, replicas are owed for as long as that many are placed. A destroyed cluster takes its own."""
         nonlocal floor, members
-        staying = sum(min(member.ready, world.share(name).replicas) for name, member in world.members.items())
+        live = [name for name, work in world.works.items() if "deletionTimestamp" not in work["metadata"]]
+        staying = sum(min(world.members[name].ready, world.share(name).replicas) for name in live)
         floor = min(floor, world.status.placed_replicas) if members <= world.members.keys() else 0
         assert staying >= floor
         floor, members = staying, set(world.members)
