@@ -91,6 +91,7 @@ _COLUMNS = (
     Column("State", ".spec.state"),
     condition_column("WorkSynchronized", "WorkSynchronized"),
     condition_column("ResourcesApplied", "Applied"),
+    condition_column("Blocked", "Removed", "message", wide=True),
     condition_column("ResourceAvailable", "Available", wide=True),
     Column("Snapshot", ".spec.resourceSnapshotName", wide=True),
     AGE,

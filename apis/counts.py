@@ -10,8 +10,8 @@ def has_ordinals(kind: str) -> bool:
 
 def count_path(obj: Json) -> str | None:
     """Where the count is, if the object is marked as spread."""
-    path: str | None = ((obj.get("metadata") or {}).get("annotations") or {}).get(Annotation.REPLICAS_PATH)
-    return path
+    annotations = (obj.get("metadata") or {}).get("annotations")
+    return annotations.get(Annotation.REPLICAS_PATH) if isinstance(annotations, dict) else None
 
 
 def count_at(obj: Json, pointer: str) -> int | None:

@@ -16,6 +16,7 @@ _LEAVES: dict[object, Json] = {
     int: {"type": "integer"},
     bool: {"type": "boolean"},
     Time: {"type": "string", "format": "date-time"},
+    Any: {"x-kubernetes-preserve-unknown-fields": True},
     ObjectMeta: {"type": "object"},
 }
 

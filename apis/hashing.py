@@ -17,3 +17,10 @@ def encode(value: object, *, sort_keys: bool = True) -> bytes:
 
 def digest(value: object, *, sort_keys: bool = True) -> str:
     return hashlib.sha256(encode(value, sort_keys=sort_keys)).hexdigest()
+
+
+def fitted(name: str, limit: int) -> str:
+    """The name, or if it is too long its beginning and a hash of the whole."""
+    if len(name) <= limit:
+        return name
+    return f"{name[: limit - 11].rstrip('.-')}-{hashlib.sha256(name.encode()).hexdigest()[:10]}"

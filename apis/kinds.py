@@ -4,8 +4,17 @@ from dataclasses import dataclass
 
 from apis.binding import Binding, ClusterResourceBinding, ResourceBinding
 from apis.cluster import InternalMemberCluster, MemberCluster
+from apis.envelopes import ClusterResourceEnvelope, ResourceEnvelope
 from apis.meta import Object
-from apis.placement import ClusterResourcePlacement, Placement, ResourcePlacement
+from apis.overrides import (
+    ClusterResourceOverride,
+    ClusterResourceOverrideSnapshot,
+    Override,
+    OverrideSnapshot,
+    ResourceOverride,
+    ResourceOverrideSnapshot,
+)
+from apis.placement import ClusterResourcePlacement, ClusterResourcePlacementStatus, Placement, ResourcePlacement
 from apis.profile import ClusterProfile
 from apis.snapshots import (
     BaseResourceSnapshot,
@@ -27,12 +36,26 @@ class Family:
     policy_snapshot: type[PolicySnapshot]
     resource_snapshot: type[BaseResourceSnapshot]
     binding: type[Binding]
+    override: type[Override]
+    override_snapshot: type[OverrideSnapshot]
 
 
 CLUSTER_SCOPED = Family(
-    ClusterResourcePlacement, ClusterSchedulingPolicySnapshot, ClusterResourceSnapshot, ClusterResourceBinding
+    ClusterResourcePlacement,
+    ClusterSchedulingPolicySnapshot,
+    ClusterResourceSnapshot,
+    ClusterResourceBinding,
+    ClusterResourceOverride,
+    ClusterResourceOverrideSnapshot,
 )
-NAMESPACED = Family(ResourcePlacement, SchedulingPolicySnapshot, ResourceSnapshot, ResourceBinding)
+NAMESPACED = Family(
+    ResourcePlacement,
+    SchedulingPolicySnapshot,
+    ResourceSnapshot,
+    ResourceBinding,
+    ResourceOverride,
+    ResourceOverrideSnapshot,
+)
 
 
 def family_in(namespace: str) -> Family:
@@ -44,6 +67,9 @@ HUB_KINDS: tuple[type[Object], ...] = (
     InternalMemberCluster,
     *vars(CLUSTER_SCOPED).values(),
     *vars(NAMESPACED).values(),
+    ClusterResourcePlacementStatus,
+    ClusterResourceEnvelope,
+    ResourceEnvelope,
     Work,
     ClusterProfile,
     ReplicaSpread,

@@ -20,6 +20,11 @@ class Label:
     LATEST = "kubernetes-fleet.io/is-latest-snapshot"
     POLICY_INDEX = "kubernetes-fleet.io/policy-index"
     RESOURCE_INDEX = "kubernetes-fleet.io/resource-index"
+    OVERRIDE = "kubernetes-fleet.io/parent-resource-override"
+    OVERRIDE_INDEX = "kubernetes-fleet.io/override-index"
+    ENVELOPE_KIND = "kubernetes-fleet.io/envelope-work"
+    ENVELOPE_NAME = "kubernetes-fleet.io/envelope-name"
+    ENVELOPE_NAMESPACE = "kubernetes-fleet.io/envelope-namespace"
     CLUSTER_MANAGER = "x-k8s.io/cluster-manager"
     BINDING = "kubernetes-fleet.io/parent-resource-binding"
     WORK_RESOURCE_INDEX = "kubernetes-fleet.io/parent-resource-snapshot-index"
@@ -45,12 +50,16 @@ class Annotation:
     FAILED_OVER = "fleethub.dev/failed-over"
     RESCHEDULE = "fleethub.dev/reschedule"
     RESCHEDULED = "fleethub.dev/rescheduled"
+    OVERRIDE_LABELS = "fleethub.dev/override-labels"
+    ENVELOPE_NAME = "fleethub.dev/envelope-name"
+    WORK_PREFIX = "fleethub.dev/work-prefix"
     ABANDON = "fleethub.dev/abandon"
 
 
 class Finalizer:
     MEMBER = "kubernetes-fleet.io/membercluster-finalizer"
     PLACEMENT = "kubernetes-fleet.io/crp-cleanup"
+    OVERRIDE = "kubernetes-fleet.io/override-cleanup"
     PROFILE = "kubernetes-fleet.io/cluster-profile-cleanup"
     SCHEDULER = "kubernetes-fleet.io/scheduler-cleanup"
     SCHEDULER_BINDING = "kubernetes-fleet.io/scheduler-crb-cleanup"

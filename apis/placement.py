@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from apis.conditions import Condition, Conditions
-from apis.meta import AGE, GENERATION, Api, Column, Object, condition_column
+from apis.meta import AGE, GENERATION, Api, Column, Object, Time, condition_column
 from apis.model import Int32, Model, Rule, Schema
 from apis.names import PLACEMENT_GROUP
 from apis.policy import Policy
@@ -146,6 +146,14 @@ class Placement(Object):
     spec: PlacementSpec
     status: PlacementStatus = PlacementStatus()
 
+    @property
+    def status_namespace(self) -> str | None:
+        """Where a copy of the status is to be kept. Empty if the selectors do not name one namespace."""
+        if self.metadata.namespace or self.spec.status_reporting_scope != "NamespaceAccessible":
+            return None
+        names = [selector.name for selector in self.spec.resource_selectors if selector.selects_namespaces]
+        return names[0] if len(names) == 1 else ""
+
 
 def _columns(kind: str) -> tuple[Column, ...]:
     return (
@@ -196,3 +204,26 @@ class ResourcePlacement(Placement):
         categories=CATEGORIES,
         columns=_columns("ResourcePlacement"),
     )
+
+
+class ClusterResourcePlacementStatus(Object):
+    """A copy of a ClusterResourcePlacement's status, for those who may read only its namespace. Written by the hub."""
+
+    api = Api(
+        PLACEMENT_GROUP,
+        "ClusterResourcePlacementStatus",
+        "clusterresourceplacementstatuses",
+        namespaced=True,
+        short_names=("crps",),
+        categories=CATEGORIES,
+        columns=(
+            Column("Resource-Index", ".sourceStatus.observedResourceIndex"),
+            Column("Clusters-Available", ".sourceStatus.clusters.summary"),
+            Column("Last-Updated", ".lastUpdatedTime"),
+            AGE,
+        ),
+    )
+
+    source_status: PlacementStatus
+    last_updated_time: Time
+    """When the copy was written."""

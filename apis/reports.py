@@ -113,5 +113,9 @@ class ObjectReports(Model):
     """How many more such objects there are than failedPlacements lists."""
     drifted_placements: Annotated[tuple[DriftedPlacement, ...], Schema(maxItems=MAX_REPORTED_OBJECTS)] = ()
     """Applied objects that have changed on the member."""
+    omitted_drifted_placements: int = 0
+    """How many more such objects there are than driftedPlacements lists."""
     diffed_placements: Annotated[tuple[DiffedPlacement, ...], Schema(maxItems=MAX_REPORTED_OBJECTS)] = ()
     """Objects that are not applied and differ on the member."""
+    omitted_diffed_placements: int = 0
+    """How many more such objects there are than diffedPlacements lists."""

@@ -45,17 +45,6 @@ class ApplyStrategy(Model):
         config = self.server_side_apply_config
         return self.type == "ClientSideApply" or bool(config and config.force)
 
-    @property
-    def unsupported(self) -> str | None:
-        """The first setting that needs objects to be compared, which this release does not do."""
-        settings = {
-            "type: ReportDiff": self.type == "ReportDiff",
-            "whenToApply: IfNotDrifted": self.when_to_apply == "IfNotDrifted",
-            "whenToTakeOver: IfNoDiff": self.when_to_take_over == "IfNoDiff",
-            "comparisonOption: FullComparison": self.comparison_option == "FullComparison",
-        }
-        return next((f"applyStrategy.{setting}" for setting, used in settings.items() if used), None)
-
     def completed(self) -> Self:
         """With the one default that a schema cannot express."""
         if self.type != "ServerSideApply":

@@ -119,11 +119,20 @@ class Work(Object):
         "works",
         namespaced=True,
         categories=CATEGORIES,
-        columns=(condition_column("Applied", "Applied"), condition_column("Available", "Available"), AGE),
+        columns=(
+            condition_column("Applied", "Applied"),
+            condition_column("Available", "Available"),
+            condition_column("Blocked", "Removed", "message", wide=True),
+            AGE,
+        ),
     )
 
     spec: WorkSpec = WorkSpec()
     status: WorkStatus = WorkStatus(conditions=())
+
+    @property
+    def only_compares(self) -> bool:
+        return self.spec.apply_strategy is not None and self.spec.apply_strategy.type == "ReportDiff"
 
 
 class AppliedWorkSpec(Model):
@@ -140,6 +149,8 @@ class AppliedResource(ManifestIdentifier):
 
     uid: str = ""
     """The object's uid, once it is applied."""
+    finished: str = ""
+    """For a Job that has run: a digest of the spec that it ran with. It is not run again with the same."""
 
 
 class AppliedWorkStatus(Model):
@@ -149,6 +160,10 @@ class AppliedWorkStatus(Model):
     """The objects that are applied."""
     pending_resources: tuple[AppliedResource, ...] = ()
     """Other objects that this may own: those about to be applied, those that failed, and those still to be pruned."""
+
+    @property
+    def resources(self) -> tuple[AppliedResource, ...]:
+        return *self.pending_resources, *self.applied_resources
 
 
 class AppliedWork(Object):

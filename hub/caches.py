@@ -1,5 +1,6 @@
 """The hub's watched caches of its own kinds, shared by its controllers."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,15 +10,17 @@ from apis.kinds import CLUSTER_SCOPED, NAMESPACED, Family
 from apis.meta import Stored
 from apis.model import Json
 from apis.names import Label
-from apis.placement import Placement
+from apis.overrides import Override, OverrideSnapshot
+from apis.placement import ClusterResourcePlacementStatus, Placement
 from apis.snapshots import PolicySnapshot
 from apis.spread import ReplicaSpread
 from apis.work import Work
+from hub.overrides.snapshots import parent_label
 from hub.works.record import WorkRecord
 from kube.client import Client
 from kube.informer import Informer
 from kube.objects import Objects
-from kube.resource import Key
+from kube.resource import Key, key_of
 
 
 def in_namespace(namespace: str) -> Key:
@@ -25,20 +28,32 @@ def in_namespace(namespace: str) -> Key:
     return Key(namespace, "*")
 
 
-def namespace_of(metadata: Json) -> Key:
-    return in_namespace(metadata.get("namespace", ""))
+def namespace_of(obj: Json) -> Key:
+    return in_namespace(key_of(obj).namespace)
 
 
-def _placement_of(metadata: Json) -> Key | None:
-    name = metadata.get("labels", {}).get(Label.PLACEMENT)
-    return Key(metadata.get("namespace", ""), name) if name else None
+def _labelled(label: str) -> Callable[[Json], Key | None]:
+    """The owner is named by this label, and is in the object's own namespace."""
+
+    def owner(obj: Json) -> Key | None:
+        name = obj["metadata"].get("labels", {}).get(label)
+        return Key(key_of(obj).namespace, name) if name else None
+
+    return owner
 
 
-def _placement_of_work(metadata: Json) -> Key | None:
-    labels = metadata.get("labels", {})
-    return (
-        Key(labels.get(Label.PLACEMENT_NAMESPACE, ""), labels[Label.PLACEMENT]) if Label.PLACEMENT in labels else None
-    )
+def _placement_of_work(work: Json) -> Key | None:
+    labels = work["metadata"].get("labels", {})
+    name = labels.get(Label.PLACEMENT)
+    return Key(labels.get(Label.PLACEMENT_NAMESPACE, ""), name) if name else None
+
+
+def _as_parent(override: Json) -> Key:
+    namespace, name = key_of(override)
+    return Key(namespace, parent_label(name))
+
+
+_placement_of = _labelled(Label.PLACEMENT)
 
 
 @dataclass(frozen=True)
@@ -48,6 +63,8 @@ class FamilyCaches:
     snapshots: Objects[Stored]
     """Resource snapshots, without their content."""
     bindings: Objects[Binding]
+    overrides: Objects[Override]
+    override_snapshots: Objects[OverrideSnapshot]
 
     @classmethod
     def of(cls, client: Client, kinds: Family) -> "FamilyCaches":
@@ -58,6 +75,13 @@ class FamilyCaches:
                 client, kinds.resource_snapshot.api, Stored.model_validate, owner=_placement_of, metadata_only=True
             ),
             Objects(client, kinds.binding.api, kinds.binding.model_validate, owner=_placement_of),
+            Objects(client, kinds.override.api, kinds.override.model_validate, owner=_as_parent),
+            Objects(
+                client,
+                kinds.override_snapshot.api,
+                kinds.override_snapshot.model_validate,
+                owner=_labelled(Label.OVERRIDE),
+            ),
         )
 
 
@@ -67,16 +91,13 @@ class Caches:
         self.reports = Objects(client, InternalMemberCluster.api, InternalMemberCluster.model_validate)
         self.works = Objects(client, Work.api, WorkRecord.of, owner=_placement_of_work)
         self.spreads = Objects(client, ReplicaSpread.api, ReplicaSpread.model_validate, owner=namespace_of)
+        copy = ClusterResourcePlacementStatus
+        self.status_copies = Objects(client, copy.api, copy.model_validate, owner=lambda it: Key("", key_of(it).name))
         self.families = FamilyCaches.of(client, CLUSTER_SCOPED), FamilyCaches.of(client, NAMESPACED)
 
     def family(self, placement: Key) -> FamilyCaches:
         return self.families[bool(placement.namespace)]
 
     def all(self) -> list[Informer[Any]]:
-        return [
-            self.members,
-            self.reports,
-            self.works,
-            self.spreads,
-            *(each for f in self.families for each in vars(f).values()),
-        ]
+        own = (cache for cache in vars(self).values() if isinstance(cache, Informer))
+        return [*own, *(cache for family in self.families for cache in vars(family).values())]

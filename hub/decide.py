@@ -40,7 +40,7 @@ def decide(framework: Framework, seen: Observed, now: datetime, rendered: Render
     busy = {name for name, binding in live.items() if any(it.replicas for it in shares_in(binding.metadata).values())}
     picked = schedule(framework, request, seen.policy.name, seen.fleet, live.values(), outage.failed, busy)
 
-    renderer = Renderer(seen.revisions, rendered or {})
+    renderer = Renderer(seen, rendered or {})
     targets = targets_of(seen.bindings, seen.works, seen.fleet, picked.picks, renderer)
     for binding in record(seen.placement, seen.policy.name, picked.picks, live, {each.name for each in seen.bindings}):
         targets[binding.cluster].want(binding)

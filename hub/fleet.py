@@ -25,6 +25,9 @@ class FleetTopic(NamedTuple):
     property: str = ""
 
 
+NAMESPACES = FleetTopic(property="the namespaces")
+
+
 class Fleet:
     def __init__(self, members: Store[MemberCluster], listening_since: Callable[[], float]) -> None:
         """`listening_since` gives the monotonic time since which members' reports have come through."""
@@ -73,10 +76,12 @@ def _concerned(name: str, old: Cluster | None, new: Cluster | None) -> Iterator[
         yield from (FleetTopic(), FleetTopic(cluster=name))
     if not old or not new:
         return
+    if old.namespaces != new.namespaces:
+        yield NAMESPACES
     if old.resources_read_at != new.resources_read_at:
         yield FleetTopic(name, HEARTBEAT)
     yield from (FleetTopic(property=changed) for changed, _ in old.properties.items() ^ new.properties.items())
 
 
 def _outline(cluster: Cluster) -> tuple[object, ...]:
-    return cluster.standing, cluster.trouble, cluster.labels, cluster.taints, cluster.namespaces
+    return cluster.standing, cluster.trouble, cluster.labels, cluster.taints

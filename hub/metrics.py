@@ -11,7 +11,7 @@ from prometheus_client.registry import Collector
 from apis.conditions import current, find
 from apis.placement import Placement
 from hub.caches import Caches
-from hub.status.chain import STAGES
+from hub.status.chain import stages_of
 
 _SCHEDULING = Histogram(
     "scheduling_cycle_duration_milliseconds",
@@ -60,7 +60,7 @@ class FleetCollector(Collector):
 
 def _first_open_stage(placement: Placement) -> tuple[str, str, str]:
     counts = placement.status.clusters
-    later = () if counts and not counts.selected else (stage.name for stage in STAGES)
+    later = () if counts and not counts.selected else (stage.name for stage in stages_of(placement))
     for type_ in (placement.api.kind + stage for stage in ("Scheduled", *later)):
         condition = current(placement.status.conditions, type_, placement.metadata.generation)
         if condition is None:

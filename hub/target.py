@@ -10,7 +10,7 @@ from hub.scheduler.cluster import Cluster, Standing
 from hub.spread.share import Share, shares_in
 from hub.works.progress import Progress, last_known, progress
 from hub.works.record import WorkRecord, by_cluster
-from hub.works.render import Renderer, WantedWork
+from hub.works.render import Renderer, Rendering, Unrenderable, WantedWork
 
 
 @dataclass
@@ -23,11 +23,15 @@ class Target:
     retired: list[Binding] = field(default_factory=list)
     """Bindings that are being deleted, or are to be."""
     wanted: Binding | None = None
-    wanted_works: Sequence[WantedWork] | None = None
-    """None leaves the Works as they are."""
+    rendering: Rendering | None = None
     held: str = ""
     """Why the rollout has not come here."""
     renderer: Renderer | None = None
+
+    @property
+    def wanted_works(self) -> Sequence[WantedWork] | None:
+        """None leaves the Works as they are."""
+        return None if isinstance(self.rendering, Unrenderable) else self.rendering
 
     @property
     def picked(self) -> bool:
@@ -46,9 +50,9 @@ class Target:
         return self.wanted is not None and Annotation.FAILED_OVER in self.wanted.metadata.annotations
 
     def progress(self) -> Progress:
-        if self.wanted is None or not self.wanted.delivered:
+        if self.wanted is None or self.rendering is None:
             return Progress()
-        return progress(self.wanted, self.wanted_works, self.works) if self.joined else last_known(self.wanted)
+        return progress(self.wanted, self.rendering, self.works) if self.joined else last_known(self.wanted)
 
     def want(self, binding: Binding) -> None:
         if binding is self.wanted:
@@ -56,7 +60,7 @@ class Target:
         if binding.delivered and Finalizer.WORK not in binding.metadata.finalizers:
             binding = binding.with_metadata(finalizers=(*binding.metadata.finalizers, Finalizer.WORK))
         self.wanted = binding
-        self.wanted_works = self.renderer.render(binding) if self.renderer and binding.delivered else None
+        self.rendering = self.renderer.render(binding, self.works) if self.renderer and binding.delivered else None
 
     def annotate(self, changes: Mapping[str, str | None]) -> None:
         """None removes an annotation."""
@@ -67,7 +71,7 @@ class Target:
 
     def retire(self) -> None:
         self.retired += [self.stored] if self.stored else []
-        self.stored = self.wanted = self.wanted_works = None
+        self.stored = self.wanted = self.rendering = None
 
 
 def targets_of(

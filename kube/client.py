@@ -132,9 +132,9 @@ class Client:
         patch = [{"op": "add", "path": pointer, "value": value} for pointer, value in fields.items()]
         return await self._write("PATCH", path(kind, *key, subresource), patch, "application/json-patch+json")
 
-    async def apply(self, kind: Kind, obj: Json, *, force: bool = True) -> Json:
-        target = path(kind, *key_of(obj))
-        return await self._write("PATCH", target, obj, "application/apply-patch+yaml", force=str(force).lower())
+    async def apply(self, kind: Kind, obj: Json, *, force: bool = True, dry_run: bool = False) -> Json:
+        query = {"force": str(force).lower()} | ({"dryRun": "All"} if dry_run else {})
+        return await self._write("PATCH", path(kind, *key_of(obj)), obj, "application/apply-patch+yaml", **query)
 
     async def delete(self, kind: Kind, key: Key, *, uid: str = "", propagation: str = "Background") -> Json | None:
         """The object if finalizers hold it, or None once it is gone."""

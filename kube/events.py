@@ -27,7 +27,10 @@ class Recorder:
             return
         self._waiting.put_nowait(
             {
-                "metadata": {"generateName": f"{metadata.name}-", "namespace": metadata.namespace or "default"},
+                "metadata": {
+                    "generateName": f"{metadata.name[:50].rstrip('.')}-",
+                    "namespace": metadata.namespace or "default",
+                },
                 "involvedObject": {
                     "apiVersion": api_version(kind),
                     "kind": kind.kind,

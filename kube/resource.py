@@ -58,6 +58,7 @@ def path(kind: Kind, namespace: str = "", name: str = "", subresource: str = "")
 
 
 API_SERVICES = Resource("apiregistration.k8s.io", "v1", "APIService", "apiservices", False)
+AUTOSCALERS = Resource("autoscaling", "v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers", True)
 CONFIG_MAPS = Resource("", "v1", "ConfigMap", "configmaps", True)
 CRDS = Resource("apiextensions.k8s.io", "v1", "CustomResourceDefinition", "customresourcedefinitions", False)
 DEPLOYMENTS = Resource("apps", "v1", "Deployment", "deployments", True)

@@ -34,13 +34,13 @@ class _Entry(NamedTuple, Generic[T]):
     fault: str
 
 
-def no_owner(metadata: Json) -> None:
+def no_owner(obj: Json) -> None:
     return None
 
 
 class Store(Generic[T]):
     def __init__(self, kind: str, decode: Callable[[Json], T], owner: Callable[[Json], Key | None] = no_owner) -> None:
-        """`owner` maps an object's metadata to the key under which `owned_by` finds it."""
+        """`owner` maps an object to the key under which `owned_by` finds it."""
         self._kind, self._decode, self._owner = kind, decode, owner
         self._entries: dict[Key, _Entry[T]] = {}
         self._by_owner: dict[Key, dict[Key, None]] = {}
@@ -128,7 +128,7 @@ class Store(Generic[T]):
         except (ValueError, LookupError, TypeError) as error:
             value, fault = None, " ".join(str(error).split())
             log.error("cannot read an object", kind=self._kind, object=str(key), error=fault)
-        self._set(key, _Entry(uid, version, value, self._owner(metadata), fault))
+        self._set(key, _Entry(uid, version, value, self._owner(obj), fault))
 
     def _set(self, key: Key, new: _Entry[T] | None) -> None:
         old = self._entries.pop(key, None)

@@ -13,6 +13,7 @@ from member_agent.applier.controller import Applier
 from member_agent.applier.ownership import FIELD_MANAGER
 from member_agent.heartbeat import Heartbeat
 from member_agent.properties.declared import Declared
+from member_agent.properties.namespaces import Namespaces
 from member_agent.properties.nodes import NodeResources
 from member_agent.properties.server import ApiServer
 
@@ -27,8 +28,11 @@ class MemberAgent:
             fields=f"metadata.name={name}",
         )
         self._applier = Applier(name, hub, member, self._memberships)
-        providers = (Declared(member, namespace), NodeResources(member), ApiServer(member))
+        declared, namespaces = Declared(member, namespace), Namespaces(member)
+        providers = (declared, NodeResources(member), ApiServer(member), namespaces)
         self._heartbeat = Heartbeat(member, self._memberships, self._applier.works, providers)
+        self._heartbeat.hurry_on_changes_to(declared.informer)
+        self._heartbeat.hurry_on_changes_to(namespaces.informer)
 
     async def run(self) -> None:
         await run_together(self._memberships.run(), self._applier.run(), self._heartbeat.run())

@@ -2,7 +2,7 @@
 
 import asyncio
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from time import monotonic
 
 from apis.cluster import MEMBER_AGENT, AgentStatus, InternalMemberCluster, MemberReport
@@ -17,11 +17,13 @@ from kube.events import Recorder
 from kube.objects import Objects, key
 from kube.patch import difference
 from kube.resource import Key
+from kube.store import Change, Store, T
 from kube.tasks import run_together
 from member_agent.properties.provider import Provider, collect
 
 PROBE_SECONDS = 5
 TROUBLED_PERIOD_SECONDS = 10
+HURRY_SECONDS = 3
 HAND_OVER_POLL_SECONDS = 0.2
 
 _JOINED = Verdict("Joined", "True", "InternalMemberClusterJoined", "The agent applies Works")
@@ -43,6 +45,17 @@ class Heartbeat:
         self._controller = Controller("heartbeat", self._reconcile, workers=1, last_retry=TROUBLED_PERIOD_SECONDS)
         self._controller.watch(memberships, itself)
 
+    def hurry_on_changes_to(self, store: Store[T]) -> None:
+        """For what placements wait on: it should not take a whole period to reach the hub."""
+
+        def hurry(change: Change[T]) -> Iterable[Key]:
+            if change.initial or change.old == change.new:
+                return ()
+            self._next_beat = min(self._next_beat, monotonic() + HURRY_SECONDS)
+            return self._memberships.keys()
+
+        self._controller.watch(store, hurry)
+
     async def run(self) -> None:
         controller = self._controller.run(after=(self._memberships, self._works))
         await run_together(controller, self._events.run(), *(provider.run() for provider in self._providers))
@@ -56,9 +69,10 @@ class Heartbeat:
         asked = membership.metadata.uid, membership.metadata.generation
         if asked != self._answered or monotonic() >= self._next_beat:
             started, period = monotonic(), membership.spec.heartbeat_period_seconds
+            self._answered, self._next_beat = None, started + period * random.uniform(0.95, 1.05)
             if not await self._beat(membership):
-                period = min(period, TROUBLED_PERIOD_SECONDS)
-            self._answered, self._next_beat = asked, started + period * random.uniform(0.95, 1.05)
+                self._next_beat = min(self._next_beat, started + TROUBLED_PERIOD_SECONDS)
+            self._answered = asked
         return self._next_beat - monotonic()
 
     async def _beat(self, membership: InternalMemberCluster) -> bool:
@@ -69,9 +83,10 @@ class Heartbeat:
             conditions=stamp(collected.verdicts, stored.conditions, generation, now()),
             properties=collected.properties,
             resource_usage=collected.usage,
+            namespaces=collected.namespaces,
         )
         await self._write(membership, report, [_JOINED, health])
-        return health.holds and all(verdict.holds for verdict in collected.verdicts)
+        return health.holds and all(it.holds for it in collected.verdicts if it.type.startswith("ClusterProperty"))
 
     async def _health(self) -> Verdict:
         try:

@@ -7,13 +7,19 @@ from apis.cluster import InternalMemberCluster, MemberCluster
 from apis.kinds import CLUSTER_SCOPED, NAMESPACED
 from apis.model import Json, Rule
 from apis.names import CLUSTER_GROUP, FLEETHUB_GROUP, PLACEMENT_GROUP, Finalizer
+from apis.placement import ClusterResourcePlacementStatus
 from apis.spread import ReplicaSpread
 from apis.work import Work
 
 _FAMILIES = (CLUSTER_SCOPED, NAMESPACED)
 _RECORDS = tuple(kind for it in _FAMILIES for kind in (it.policy_snapshot, it.resource_snapshot, it.binding))
 
-HUB_WRITES_OBJECT = (InternalMemberCluster, *_RECORDS)
+HUB_WRITES_OBJECT = (
+    InternalMemberCluster,
+    ClusterResourcePlacementStatus,
+    *_RECORDS,
+    *(it.override_snapshot for it in _FAMILIES),
+)
 HUB_WRITES_STATUS = (MemberCluster, ReplicaSpread, *(it.placement for it in _FAMILIES), *_RECORDS)
 
 

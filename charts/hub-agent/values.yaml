@@ -2,6 +2,8 @@
 enableGuardRail: true
 # false makes a dedicated hub, which refuses Pods and ReplicaSets outside reserved namespaces.
 enableWorkload: true
+# Lets the hub write the status of any kind, which reportBackStrategy with destination OriginalResource needs.
+enableStatusMirroring: true
 # Keeps a ClusterProfile for each member.
 enableClusterInventoryAPI: true
 # Installs the ClusterProfile CRD unless someone else has. Set it to false if they have and you use `helm template`.

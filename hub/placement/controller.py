@@ -6,11 +6,14 @@ from collections.abc import Iterable
 from apis.binding import Binding
 from apis.cluster import MemberCluster
 from apis.meta import now
+from apis.overrides import OverrideSnapshot
 from apis.placement import Placement
 from hub.caches import Caches
 from hub.carriers import Carriers
 from hub.catalog import Catalog
 from hub.fleet import Fleet
+from hub.overrides.controller import OverrideController
+from hub.overrides.matching import named_placement
 from hub.placement.memory import Memory
 from hub.placement.reconcile import Pass
 from hub.placement.refusals import Refusal
@@ -51,12 +54,17 @@ class PlacementController:
             settings=settings,
             selection_interests=Interests(),
             fleet_interests=Interests(),
+            override_users=Interests(),
         )
+        users = self._hub.override_users
+        self._overrides = OverrideController(caches, events, lambda snapshot: bool(users.concerned([snapshot])))
         for family in caches.families:
             controller.watch(family.placements, itself)
             controller.watch(family.policies, its_owner)
             controller.watch(family.snapshots, its_owner)
             controller.watch(family.bindings, self._owner_and_those_short_of_room, gather=GATHER_SECONDS)
+            controller.watch(family.override_snapshots, self._overridden_by, gather=GATHER_SECONDS)
+        controller.watch(caches.status_copies, its_owner, gather=GATHER_SECONDS)
         controller.watch(caches.works, its_owner, gather=GATHER_SECONDS)
         controller.watch(caches.members, self._concerned_by_member, gather=GATHER_SECONDS)
         caches.spreads.subscribe(lambda change: self._wake_selecting([spread_topic(change.key.namespace)]))
@@ -66,11 +74,19 @@ class PlacementController:
     async def run(self) -> None:
         hub = self._hub
         await hub.catalog.ready.wait()
-        controllers = (each.run(after=hub.caches.all()) for each in (self._controller, hub.carriers.controller))
+        controllers = (
+            each.run(after=hub.caches.all())
+            for each in (self._controller, hub.carriers.controller, self._overrides.controller)
+        )
         await run_together(*controllers, hub.events.run())
 
     def _owner_and_those_short_of_room(self, change: Change[Binding]) -> Iterable[Key]:
         return change.owners | self._hub.fleet_interests.concerned(self._hub.promises.take_in(change))
+
+    def _overridden_by(self, change: Change[OverrideSnapshot]) -> Iterable[Key]:
+        snapshot = change.new or change.old
+        named = named_placement(snapshot.spec.override_spec, change.key.namespace) if snapshot else None
+        return [Key(*named)] if named else list(self._memories)
 
     def _concerned_by_member(self, change: Change[MemberCluster]) -> Iterable[Key]:
         return self._hub.fleet_interests.concerned(self._hub.fleet.take_in(change))
@@ -89,8 +105,8 @@ class PlacementController:
         if placement and not placement.deleting:
             return await self._keep_up(key, placement)
         self._memories.pop(key, None)
-        hub.selection_interests.declare(key, ())
-        hub.fleet_interests.declare(key, ())
+        for interests in (hub.selection_interests, hub.fleet_interests, hub.override_users):
+            interests.declare(key, ())
         if placement:
             await tear_down(hub.caches, hub.events, placement, hub.fleet.clusters(now()))
         return await release_bindings(hub.caches, key, hub.fleet.clusters(now()))

@@ -4,9 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from apis.binding import Binding
+from apis.hashing import digest
 from apis.meta import now
 from apis.names import Annotation, Finalizer
+from hub.status.binding import vacating_status
 from hub.target import Target
+from hub.works.progress import blocked_removal
 from hub.works.record import WorkRecord
 from hub.works.render import WantedWork
 from kube.errors import KubeError
@@ -14,13 +17,9 @@ from kube.objects import Objects, key
 from kube.resource import Key
 from kube.tasks import for_each
 
-# A binding waits this long for its member to remove the resources. After that its Works wait alone.
+# A binding waits this long for its member to remove the resources. It waits on only if the member says why.
 RELEASE_SECONDS = 30
 CLUSTERS_AT_ONCE = 16
-
-
-class NameTaken(KubeError):
-    """Two placements derive the same name for a Work."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +65,9 @@ class Delivery:
         if not target.joined or target.wanted_works is None:
             return
         stored = {work.name: work for work in target.works}
+        if any(it.name not in stored and Key(it.namespace, it.name) in self.works for it in target.wanted_works):
+            await self._take_other_names(target)
+            return
         for wanted in sorted(target.wanted_works, key=lambda work: work.name in stored):
             await self._write_work(wanted, stored.pop(wanted.name, None))
         for work in stored.values():
@@ -76,14 +78,16 @@ class Delivery:
         vacated = bool(target.retired) and target.joined and not (target.wanted and target.wanted.delivered)
         for work in target.works if vacated else ():
             await self.remove_work(work)
-        waiting = vacated and any(key(work) in self.works for work in target.works)
-        waits = []
+        remaining = [work for work in target.works if vacated and key(work) in self.works]
+        blocked, waits = blocked_removal(remaining), []
         for binding in filter(None, (self.bindings.get(key(binding)) for binding in target.retired)):
             left = RELEASE_SECONDS - (now() - (binding.metadata.deletion_timestamp or now())).total_seconds()
-            if waiting and left > 0:
-                waits.append(left)
-            else:
+            if not (blocked or (remaining and left > 0)):
                 await self.bindings.drop_finalizers(binding, (Finalizer.SCHEDULER_BINDING, Finalizer.WORK))
+                continue
+            waits += [] if blocked else [left]
+            if (status := vacating_status(binding, blocked, now())) != binding.status:
+                await self.bindings.set_status(binding, status.to_json())
         return min(waits, default=None)
 
     async def remove_work(self, work: WorkRecord, *, abandon: bool = False) -> None:
@@ -98,8 +102,15 @@ class Delivery:
 
     async def _write_work(self, wanted: WantedWork, stored: WorkRecord | None) -> None:
         if stored is None:
-            if Key(wanted.namespace, wanted.name) in self.works:
-                raise NameTaken(f"another placement has a Work named {wanted.name}: rename one of the two")
             await self.works.create(wanted.to_json())
         elif not stored.deleting and (changes := wanted.changes_to(stored)):
             await self.works.update(stored, changes)
+
+    async def _take_other_names(self, target: Target) -> None:
+        """A ClusterResourcePlacement a.b and a ResourcePlacement b in the namespace a derive the same names."""
+        if target.wanted and Annotation.WORK_PREFIX not in target.wanted.metadata.annotations:
+            binding = self.bindings.latest(target.wanted)
+            prefix = f"{binding.name}-{digest(binding.metadata.namespace)[:8]}"
+            await self.bindings.set_metadata(
+                binding, annotations=binding.metadata.annotations | {Annotation.WORK_PREFIX: prefix}
+            )

@@ -38,7 +38,7 @@ class History:
         cache, stored = self._caches.policies, self.policies()
         newest = stored[-1] if stored else None
         kept = newest if newest and stands_for(newest, self._placement) else None
-        await _mark_latest(cache, stored, kept)
+        await mark_latest(cache, stored, kept)
         if kept is None:
             named = (each.spec.scheduling_policy_snapshot_name for each in self._caches.bindings.owned_by(self._key))
             index = next_index(map(policy_index, stored), named)
@@ -52,7 +52,7 @@ class History:
         """Make the content the latest revision, or complete that revision."""
         cache, groups = self._caches.snapshots, self.groups()
         kept = groups[-1] if groups and groups[-1].digest == content.digest else None
-        await _mark_latest(cache, (group.master for group in groups), kept.master if kept else None)
+        await mark_latest(cache, (group.master for group in groups), kept.master if kept else None)
         if kept and kept.complete:
             return
         index = kept.index if kept else next_index((group.index for group in groups), self._named_revisions())
@@ -95,7 +95,7 @@ class History:
         return {binding.spec.resource_snapshot_name for binding in self._caches.bindings.owned_by(self._key)}
 
 
-async def _mark_latest(cache: Objects[S], snapshots: Iterable[S], latest: S | None) -> None:
+async def mark_latest(cache: Objects[S], snapshots: Iterable[S], latest: S | None) -> None:
     """Oldest first, so that two are never marked at once."""
     for snapshot in snapshots:
         if is_latest(snapshot) != (snapshot is latest):

@@ -21,6 +21,9 @@ class Memory:
     contents: dict[str, Content] = field(default_factory=dict)
     """The revisions in use, by their master's uid."""
     rendered: Rendered = field(default_factory=dict)
+    mirrored: dict[tuple[str, ...], str] = field(default_factory=dict)
+    """By object, a digest of the status that was last copied to it."""
+    override_snapshots: Gather = field(default_factory=lambda: Gather(quiet=5, longest=5))
     edits: Gather = field(default_factory=lambda: Gather(quiet=0.3, longest=3))
     reports: Gather = field(default_factory=lambda: Gather(quiet=0.5, longest=3))
     passing_states: Gather = field(default_factory=lambda: Gather(quiet=3, longest=30))

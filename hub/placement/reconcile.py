@@ -1,10 +1,12 @@
 """One pass over one placement: observe, decide, write the difference. It decides nothing itself."""
 
+from collections.abc import Iterator
 from contextlib import nullcontext
 from time import monotonic
 
 from apis.meta import now
 from apis.names import Finalizer
+from apis.overrides import OverrideSnapshot
 from apis.placement import Placement
 from hub.decide import Decision, decide
 from hub.metrics import timed_scheduling
@@ -13,22 +15,26 @@ from hub.placement.contents import revisions_of, selected_content
 from hub.placement.delivery import Delivery
 from hub.placement.history import History
 from hub.placement.memory import Memory
-from hub.placement.refusals import Refusal, refusal_of
+from hub.placement.mirror import mirror_object_statuses
+from hub.placement.overrides import overrides_for, snapshots_named
+from hub.placement.refusals import Refusal, oversized, refusal_of
 from hub.placement.reporting import Reporting
 from hub.placement.shared import Hub
 from hub.placement.spreads import find_spreads, report_spreads, spread_topic
 from hub.placement.wakes import fleet_topics
+from hub.release import Release
 from hub.selection.select import Selection, select
 from hub.snapshots.resources import Content, Revision
 from hub.spread.inputs import Spreads
 from hub.spread.workload import marked
 from hub.status.binding import ClusterState, cluster_state
 from hub.status.decisions import decisions_status
-from hub.status.placement import placement_status, refused_status
+from hub.status.placement import mirrors_to_one_cluster, placement_status, refused_status
 from hub.works.progress import not_synchronized
 from hub.works.record import by_cluster
 from kube.errors import KubeError
 from kube.objects import key
+from kube.resource import Key
 
 
 class Pass:
@@ -37,8 +43,9 @@ class Pass:
         self._key = key(placement)
         self._caches = hub.caches.family(self._key)
         self._history = History(self._caches, placement)
-        self._reporting = Reporting(self._caches, hub.events, memory)
+        self._reporting = Reporting(hub, self._caches, memory)
         self._spreads = Spreads()
+        self._overrides: list[OverrideSnapshot] = []
         self._waits: list[float | None] = []
         self.reported = False
         """Whether the placement's status already tells how this pass went."""
@@ -48,20 +55,24 @@ class Pass:
         hub, spec = self._hub, self._placement.spec
         selection = select(spec.resource_selectors, self._key.namespace, hub.catalog, hub.settings.propagation)
         hub.selection_interests.declare(self._key, [*selection.topics, *map(spread_topic, selection.namespaces)])
-        refusal = refusal_of(spec, selection)
+        refusal = refusal_of(self._placement, selection)
         finalizers = [Finalizer.PLACEMENT] if refusal else [Finalizer.PLACEMENT, Finalizer.SCHEDULER]
         await self._caches.placements.add_finalizers(self._placement, finalizers)
+        if not refusal:
+            content = await self._content(selection)
+            refusal = oversized(content)
+            if not refusal and (wait := await self._record(content) or await self._find_overrides()):
+                return wait
         if refusal:
+            self._spreads = Spreads()
             await self.refuse(refusal)
-        elif wait := await self._record(await self._content(selection)):
-            return wait
         if self._history.policies():
             await self._place(rolling=not refusal)
         return min(filter(None, self._waits), default=None)
 
     async def refuse(self, refusal: Refusal) -> None:
         placement = self._caches.placements.latest(self._placement)
-        await self._reporting.placement(placement, refused_status(placement, *refusal, now()), at_once=True)
+        await self._reporting.write(placement, refused_status(placement, *refusal, now()))
         self.reported = True
 
     async def _content(self, selection: Selection) -> Content:
@@ -86,6 +97,17 @@ class Pass:
         await self._history.record_policy()
         return 0
 
+    async def _find_overrides(self) -> float:
+        """Returns how long to wait for an override's snapshot: without it a cluster would get the plain objects."""
+        contents = (revision.content for revision in (await self._revisions()).values())
+        found = list(overrides_for(self._hub.caches, self._placement, contents))
+        self._overrides = [snapshot for _, snapshot in found if snapshot]
+        late = [override for override, snapshot in found if not snapshot]
+        wait = self._memory.override_snapshots.wait_if(bool(late), None, monotonic())
+        if late and not wait:
+            raise KubeError(f"the {late[0].api.kind} {late[0].name} has no snapshot: see the hub's log")
+        return wait
+
     async def _revisions(self) -> dict[str, Revision]:
         groups = self._history.groups_in_use()
         return await revisions_of(self._hub.client, self._caches.snapshots.kind, groups, self._memory)
@@ -100,13 +122,14 @@ class Pass:
                 decision = decide(hub.framework, seen, now(), self._memory.rendered)
             self._memory.rendered = decision.rendered
             hub.fleet_interests.declare(self._key, fleet_topics(hub.framework, seen, decision))
+            hub.override_users.declare(self._key, _overrides_wanted(seen, decision))
             failures, wait = await Delivery(self._caches.bindings, hub.caches.works).deliver(decision.targets)
         self._waits += decision.seconds_to_next_step, wait
 
         states = self._states(seen, decision, failures)
         decisions = decisions_status(seen.policy, decision.schedule, now())
         await self._reporting.decisions(seen.policy, decisions)
-        self._waits.append(await self._reporting.bindings(states.values(), now()))
+        self._waits.append(await self._reporting.bindings(states.values()))
         if rolling:
             status = placement_status(seen, decision, decisions, states, now())
             self._waits.append(await self._reporting.placement(self._placement, status))
@@ -114,18 +137,24 @@ class Pass:
         if failures:
             raise next(iter(failures.values()))
         await report_spreads(hub, self._placement, self._spreads, decision.spreading)
+        if mirrors_to_one_cluster(self._placement):
+            await mirror_object_statuses(hub, self._placement, decision.targets, self._memory)
         await self._history.prune()
 
     def _observe(self, revisions: dict[str, Revision], *, rolling: bool) -> Observed:
         hub, groups = self._hub, self._history.groups()
+        bindings = self._caches.bindings.owned_by(self._key)
+        named = [*map(key, self._overrides), *(name for it in bindings for name in Release.of(it).override_names)]
         return Observed(
             placement=self._placement,
             policy=self._history.policies()[-1],
             latest=revisions.get(groups[-1].master.name) if groups and rolling else None,
             revisions=revisions,
             fleet=hub.fleet.clusters(now()),
-            bindings=self._caches.bindings.owned_by(self._key),
+            bindings=bindings,
             works=hub.caches.works.owned_by(self._key),
+            overrides=self._overrides,
+            override_snapshots=snapshots_named(hub.caches, named),
             spreads=self._spreads,
             promised=hub.promises.of_others(self._key) if self._spreads.workloads else {},
             listening_since=hub.fleet.listening_since(now()),
@@ -139,9 +168,18 @@ class Pass:
             if target.wanted:
                 error = failures.get(target.cluster)
                 failure = (
-                    not_synchronized(f"Writing to the hub failed: {error}", waiting=error.transient) if error else None
+                    not_synchronized(target.wanted, f"Writing to the hub failed: {error}", waiting=error.transient)
+                    if error
+                    else None
                 )
                 states[target.cluster] = cluster_state(
                     seen, target, self._caches.bindings.latest(target.wanted), failure
                 )
         return states
+
+
+def _overrides_wanted(seen: Observed, decision: Decision) -> Iterator[Key]:
+    for snapshot in seen.overrides:
+        rules = snapshot.spec.override_spec.policy.override_rules
+        if any(rule.matches(seen.labels_of(name)) for name in decision.schedule.picks for rule in rules):
+            yield key(snapshot)

@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
-from apis.placement import PlacementSpec
+from apis.hashing import encode
+from apis.placement import Placement
 from hub.scheduler.validation import policy_faults
+from hub.selection.order import identify
 from hub.selection.select import Selection
+from hub.snapshots.resources import MAX_OBJECT_BYTES, Content
 
 
 class Refusal(NamedTuple):
@@ -12,19 +15,29 @@ class Refusal(NamedTuple):
     message: str
 
 
-def refusal_of(spec: PlacementSpec, selection: Selection) -> Refusal | None:
-    if selection.faults:
-        return Refusal("InvalidResourceSelectors", "; ".join(selection.faults[:3]))
-    if spec.policy and (fault := next(policy_faults(spec.policy), None)):
+def refusal_of(placement: Placement, selection: Selection) -> Refusal | None:
+    if faults := selection.faults or _status_scope_faults(placement):
+        return Refusal("InvalidResourceSelectors", "; ".join(faults[:3]))
+    if placement.spec.policy and (fault := next(policy_faults(placement.spec.policy), None)):
         return Refusal("InvalidSchedulingPolicy", fault)
-    if setting := _unsupported(spec):
-        return Refusal("UnsupportedSetting", f"this release does not support {setting}; remove it")
     return None
 
 
-def _unsupported(spec: PlacementSpec) -> str | None:
-    if spec.strategy.report_back_strategy.type == "Mirror":
-        return "reportBackStrategy.type: Mirror"
-    if spec.status_reporting_scope == "NamespaceAccessible":
-        return "statusReportingScope: NamespaceAccessible"
-    return spec.strategy.apply_strategy.unsupported
+def oversized(content: Content) -> Refusal | None:
+    for part in content.parts:
+        if len(part.objects) == 1 and (size := len(encode(part.objects[0]))) > MAX_OBJECT_BYTES:
+            message = f"{identify(part.objects[0])} takes {size:,} bytes as JSON, and at most {MAX_OBJECT_BYTES:,} can"
+            return Refusal("ObjectTooLarge", f"{message} be placed: split it, or leave it out of the selection")
+    return None
+
+
+def _status_scope_faults(placement: Placement) -> list[str]:
+    namespace = placement.status_namespace
+    if namespace == "":
+        return ["statusReportingScope NamespaceAccessible needs one Namespace selector, with a name"]
+    before = [it.name for it in placement.status.selected_resources if (it.group, it.kind) == ("", "Namespace")]
+    if namespace and before and namespace not in before:
+        return [
+            f"statusReportingScope NamespaceAccessible ties the placement to the namespace {before[0]}: select it again"
+        ]
+    return []

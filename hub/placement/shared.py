@@ -28,3 +28,5 @@ class Hub:
     settings: Settings
     selection_interests: Interests[Key]
     fleet_interests: Interests[Key]
+    override_users: Interests[Key]
+    """The placements that have a cluster for an override snapshot."""

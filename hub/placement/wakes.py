@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from apis.names import Property
 from hub.decide import Decision
-from hub.fleet import HEARTBEAT, FleetTopic
+from hub.fleet import HEARTBEAT, NAMESPACES, FleetTopic
 from hub.observed import Observed
 from hub.promises import RELEASED
 from hub.scheduler.framework import Framework
@@ -16,6 +16,7 @@ def fleet_topics(framework: Framework, seen: Observed, decision: Decision) -> It
     if decision.schedule.open or decision.failover:
         yield FleetTopic()
     if decision.schedule.open:
+        yield from [NAMESPACES] if seen.placement.metadata.namespace else []
         yield from (FleetTopic(property=name) for name in framework.properties(request_of(seen.policy)))
     for division in decision.spreading.divisions:
         yield from (FleetTopic(name, HEARTBEAT) for name, share in division.shares.items() if share.promise)

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from datetime import datetime
 
-from apis.binding import Binding, BindingState
+from apis.binding import Binding
 from hub.observed import Observed
+from hub.release import Release
 from hub.rollout.step import Health, Limits, Seat, Step, next_step
 from hub.snapshots.resources import Revision
 from hub.spread.share import workload_id
 from hub.target import Target
-from hub.works.progress import Progress
+from hub.works.progress import Progress, only_compares
 
 
 def roll(seen: Observed, latest: Revision, targets: Mapping[str, Target], wanted: int, now: datetime) -> float | None:
@@ -20,22 +21,24 @@ def roll(seen: Observed, latest: Revision, targets: Mapping[str, Target], wanted
     away = {name for name in states if name in seen.fleet and seen.fleet[name].trouble}
     replaced = sum(it.picked and state.available and name not in away for name, (it, state) in states.items()) >= wanted
     moving = any(not it.picked and _runs_replicas(it) for it in targets.values())
-    seats = []
+    seats, releases = [], seen.releases(latest, states)
     for name, (binding, state) in states.items():
         target = targets[name]
         seat = Seat(
             name,
             binding.spec.state,
             # A leaving member takes no updates, and holds none up.
-            up_to_date=binding.spec.resource_snapshot_name == latest.name or not target.joined,
+            up_to_date=Release.of(binding) == releases[name] or not target.joined,
             health=_health(target, binding, state, period, now),
             needed=target.joined
             and (_runs_replicas(target) or (target.failed_over and (name in away or not replaced))),
-            beyond_surge=target.failed_over or (moving and target.picked and _runs_replicas(target)),
+            beyond_surge=target.failed_over
+            or only_compares(binding)
+            or (moving and target.picked and _runs_replicas(target)),
         )
         seats.append(seat)
     vacating = [name for name, target in targets.items() if target.retired and target.works]
-    _take(next_step(seats, vacating, Limits.of(config, wanted)), seen, latest, targets)
+    _take(next_step(seats, vacating, Limits.of(config, wanted)), seen, releases, targets)
     return min(filter(None, (state.seconds_to_ready(it, period, now) for it, state in states.values())), default=None)
 
 
@@ -56,7 +59,7 @@ def _health(target: Target, binding: Binding, state: Progress, period: int, now:
     return state.health(binding, period, now)
 
 
-def _take(step: Step, seen: Observed, latest: Revision, targets: Mapping[str, Target]) -> None:
+def _take(step: Step, seen: Observed, releases: Mapping[str, Release], targets: Mapping[str, Target]) -> None:
     apply_strategy = seen.placement.spec.strategy.apply_strategy.completed()
     for name, target in targets.items():
         if name in step.remove:
@@ -64,9 +67,9 @@ def _take(step: Step, seen: Observed, latest: Revision, targets: Mapping[str, Ta
         if (binding := target.wanted) is None:
             continue
         if name in step.advance:
-            binding = binding.with_spec(state=BindingState.BOUND, resource_snapshot_name=latest.name)
+            binding = releases[name].bind(binding)
         if binding.spec.apply_strategy != apply_strategy:
             binding = binding.with_spec(apply_strategy=apply_strategy)
         target.want(binding)
-        behind = binding.picked and binding.spec.resource_snapshot_name != latest.name
+        behind = binding.picked and Release.of(binding) != releases[name]
         target.held = step.held.get(name, "it is leaving the fleet") if behind else ""

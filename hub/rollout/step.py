@@ -14,7 +14,7 @@ class Health(Enum):
     SETTLING = auto()
     """Applied, and waiting out the period for objects whose availability cannot be tracked."""
     PENDING = auto()
-    """Available when its member last reported, which was before the latest write."""
+    """Available when its member last reported, and since then given a release that has not taken hold."""
     DOWN = auto()
     """Failed, or never available. Changing it costs no availability."""
 
@@ -29,7 +29,7 @@ class Seat(NamedTuple):
     needed: bool = False
     """Though it is dropped, what it runs has no successor yet."""
     beyond_surge: bool = False
-    """It does not count against maxSurge: it has failed over, or replicas are waiting to move to it."""
+    """Outside maxSurge: it has failed over, it only compares, or replicas wait to move to it."""
 
 
 class Limits(NamedTuple):

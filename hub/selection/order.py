@@ -12,6 +12,15 @@ _RANKED_KINDS = """
 _RANKS = {kind: rank for rank, kind in enumerate(_RANKED_KINDS.split())}
 
 
+def is_manifest(obj: Json) -> bool:
+    """Whether something that no API server has checked can be identified."""
+    metadata = obj.get("metadata")
+    if not isinstance(metadata, dict):
+        return False
+    texts = obj.get("apiVersion"), obj.get("kind"), metadata.get("name") or "-", metadata.get("namespace") or "-"
+    return all(text and isinstance(text, str) for text in texts)
+
+
 def identify(obj: Json) -> ResourceIdentifier:
     group, _, version = obj["apiVersion"].rpartition("/")
     metadata = obj.get("metadata", {})
@@ -19,8 +28,8 @@ def identify(obj: Json) -> ResourceIdentifier:
         group=group,
         version=version,
         kind=obj["kind"],
-        namespace=metadata.get("namespace", ""),
-        name=metadata.get("name", ""),
+        namespace=metadata.get("namespace") or "",
+        name=metadata.get("name") or "",
     )
 
 

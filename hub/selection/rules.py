@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from apis.envelopes import is_envelope
 from apis.names import CLUSTER_GROUP, FLEETHUB_GROUP, PLACEMENT_GROUP
 
 _BLOCKED_GROUPS = {"events.k8s.io", "coordination.k8s.io", "metrics.k8s.io", CLUSTER_GROUP, FLEETHUB_GROUP}
@@ -11,7 +12,6 @@ _BLOCKED_KINDS = {
     "": {"Pod", "Node", "Event"},
     "networking.fleet.azure.com": {"ServiceImport", "TrafficManagerProfile", "TrafficManagerBackend"},
 }
-_ENVELOPES = {"ClusterResourceEnvelope", "ResourceEnvelope"}
 _API_ENTRY = re.compile(r"(?:v1|(?P<group>[a-z0-9.-]+)(?:/(?P<version>v[a-z0-9]+))?)(?:/(?P<kinds>[A-Z][\w,]*))?")
 
 
@@ -48,7 +48,7 @@ class PropagationRules:
         return (
             group in _BLOCKED_GROUPS
             or kind in _BLOCKED_KINDS.get(group, ())
-            or (group == PLACEMENT_GROUP and kind not in _ENVELOPES)
+            or (group == PLACEMENT_GROUP and not is_envelope(group, kind))
             or any(pattern.matches(group, version, kind) for pattern in self.skipped_apis)
         )
 

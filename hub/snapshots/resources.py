@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from apis.envelopes import is_envelope
 from apis.hashing import digest, encode
 from apis.kinds import family_in
 from apis.meta import Stored
@@ -12,10 +13,12 @@ from apis.names import Annotation, Label
 from apis.placement import Placement
 from apis.reports import ResourceIdentifier
 from apis.snapshots import BaseResourceSnapshot, ResourceSnapshotSpec
-from hub.selection.order import identify, position
+from hub.selection.order import identify, is_manifest, position
 from hub.snapshots.numbering import number, snapshot_metadata
 
 PART_BYTES = 800 * 1024
+PART_OBJECTS = 1000  # a Work's status has an entry for each, and must fit too
+MAX_OBJECT_BYTES = 1_500_000  # etcd takes 1.5 MiB
 
 
 @dataclass(frozen=True)
@@ -23,10 +26,6 @@ class Part:
     """The objects of one snapshot, which become one Work on each cluster."""
 
     objects: Sequence[Json]
-
-    @cached_property
-    def digest(self) -> str:
-        return digest(self.objects)
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ class Content:
         room = PART_BYTES
         for obj in sorted(objects, key=position):
             size = len(encode(obj))
-            if size > room and parts[-1]:
+            if parts[-1] and (size > room or len(parts[-1]) == PART_OBJECTS):
                 parts.append([])
                 room = PART_BYTES
             parts[-1].append(obj)
@@ -57,6 +56,16 @@ class Content:
     @cached_property
     def identifiers(self) -> tuple[ResourceIdentifier, ...]:
         return tuple(map(identify, self.objects))
+
+    @cached_property
+    def envelopes(self) -> list[Json]:
+        return [obj for obj, it in zip(self.objects, self.identifiers, strict=True) if is_envelope(it.group, it.kind)]
+
+    @cached_property
+    def unpacked_identifiers(self) -> list[ResourceIdentifier]:
+        """Of what members get: the content of each envelope stands in its place."""
+        inside = (identify(obj) for envelope in self.envelopes for obj in envelope["data"].values() if is_manifest(obj))
+        return [*(it for it in self.identifiers if not is_envelope(it.group, it.kind)), *inside]
 
 
 @dataclass(frozen=True)
@@ -106,7 +115,7 @@ def new_resource_snapshots(placement: Placement, index: int, content: Content) -
             annotations = {
                 Annotation.RESOURCE_HASH: content.digest,
                 Annotation.SNAPSHOT_COUNT: str(len(content.parts)),
-                Annotation.ENVELOPE_COUNT: "0",
+                Annotation.ENVELOPE_COUNT: str(len(content.envelopes)),
             }
         yield family_in(placement.metadata.namespace).resource_snapshot(
             metadata=snapshot_metadata(placement, name, labels, annotations),

@@ -1,19 +1,15 @@
 """A binding's status."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from apis.binding import Binding, BindingStatus
 from apis.conditions import Verdict, find, stamp
-from apis.hashing import encode
-from apis.reports import MAX_REPORTED_OBJECTS, FailedPlacement
 from hub.observed import Observed
+from hub.release import Release
 from hub.target import Target
-from hub.works.progress import Progress
-
-# Members write the messages. This keeps a status far below the limit on an object's size.
-FAILURE_BYTES = 300_000
+from hub.works.findings import Room
+from hub.works.progress import Progress, blocked_removal
 
 _STARTED = Verdict("RolloutStarted", "True", "RolloutStarted", "The cluster was sent the latest revision")
 
@@ -28,13 +24,15 @@ class ClusterState:
     rollout: Verdict | None
     """None if the hub does not roll this binding out."""
     progress: Progress
+    removal: Verdict | None = None
+    """There while the member cannot remove something."""
 
 
 def cluster_state(seen: Observed, target: Target, binding: Binding, failure: Progress | None = None) -> ClusterState:
     """`binding` is the target's as it is stored now, and `failure` tells of a write that failed."""
     rolled = seen.latest and target.picked and seen.placement.spec.strategy.type == "RollingUpdate"
     rollout = rollout_verdict(target.held) if rolled else None
-    return ClusterState(binding, target.stored, rollout, failure or target.progress())
+    return ClusterState(binding, target.stored, rollout, failure or target.progress(), blocked_removal(target.works))
 
 
 def rollout_verdict(held: str) -> Verdict:
@@ -45,28 +43,16 @@ def binding_status(state: ClusterState, now: datetime) -> BindingStatus:
     binding, before, generation = state.binding, state.before, state.binding.metadata.generation
     stored, history = binding.status.conditions, []
     # The passing states of a new revision are not written, so what held for an older one lends it no history.
-    if before and before.spec.resource_snapshot_name == binding.spec.resource_snapshot_name:
+    if before and Release.of(before) == Release.of(binding):
         history = [each for each in stored if each.observed_generation == before.metadata.generation]
-    if state.rollout:
-        conditions = stamp((state.rollout, *state.progress.chain), history, generation, now)
-    else:
-        theirs = find(stored, "RolloutStarted")
-        conditions = (*([theirs] if theirs else []), *stamp(state.progress.chain, history, generation, now))
-    failures = fitting(state.progress.failures, FAILURE_BYTES)
-    omitted = len(state.progress.failures) - len(failures)
-    return BindingStatus(conditions=conditions, failed_placements=failures, omitted_failed_placements=omitted)
+    theirs = () if state.rollout else filter(None, [find(stored, "RolloutStarted")])
+    verdicts = filter(None, (state.rollout, *state.progress.chain, state.removal))
+    conditions = (*theirs, *stamp(verdicts, history, generation, now))
+    return BindingStatus(conditions=conditions, **Room().fields(state.progress.findings))
 
 
-def fitting(failures: Sequence[FailedPlacement], room: int) -> tuple[FailedPlacement, ...]:
-    """The first failures that fit in that many bytes."""
-    kept = []
-    for failure in failures[:MAX_REPORTED_OBJECTS]:
-        room -= size([failure])
-        if room < 0:
-            break
-        kept.append(failure)
-    return tuple(kept)
-
-
-def size(failures: Iterable[FailedPlacement]) -> int:
-    return sum(len(encode(failure.to_json())) for failure in failures)
+def vacating_status(binding: Binding, removal: Verdict | None, now: datetime) -> BindingStatus:
+    """For a binding that is being deleted: why the member still holds the resources."""
+    stored = binding.status.conditions
+    ours = stamp([removal] if removal else [], stored, binding.metadata.generation, now)
+    return binding.status.model_copy(update={"conditions": (*(it for it in stored if it.type != "Removed"), *ours)})

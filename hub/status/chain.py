@@ -1,9 +1,10 @@
 """The chain of conditions from Scheduled to Available: for one cluster, and summed up for a placement."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from apis.conditions import Verdict, current, some
+from apis.placement import Placement
 from hub.status.binding import ClusterState
 
 Chain = tuple[Verdict, ...]
@@ -26,8 +27,15 @@ STAGES = (
     Stage("Applied", "ApplySucceeded", "ApplyFailed", "ApplyPending", "Applied"),
     Stage("Available", "ResourceAvailable", "ResourceNotAvailableYet", "ResourceAvailableUnknown", "Available"),
 )
-_UNKNOWN = {stage.name: stage.unknown for stage in STAGES}
+_DIFF_REPORTED = Stage(
+    "DiffReported", "DiffReportingCompleted", "DiffReportingIncompleteOrFailed", "DiffReportingPending", "Compared"
+)
+_UNKNOWN = {stage.name: stage.unknown for stage in (*STAGES, _DIFF_REPORTED)}
 _NOT_REACHED = Verdict("RolloutStarted", "Unknown", _UNKNOWN["RolloutStarted"], "No rollout has reached the cluster")
+
+
+def stages_of(placement: Placement) -> tuple[Stage, ...]:
+    return (*STAGES[:3], _DIFF_REPORTED) if placement.spec.strategy.apply_strategy.type == "ReportDiff" else STAGES
 
 
 def cluster_chain(state: ClusterState) -> Chain:
@@ -50,14 +58,17 @@ def failing(chain: Chain) -> bool:
     return chain[-1].status == "False" and chain[-1].type != "RolloutStarted"
 
 
-def summed_up(chains: Mapping[str, Chain]) -> Chain:
+def summed_up(chains: Mapping[str, Chain], stages: Iterable[Stage]) -> Chain:
     """The stages after Scheduled over these clusters. The last one names a failure even if it is in a later stage."""
     verdicts: list[Verdict] = []
-    for stage in STAGES if chains else ():
-        stopped = {name: last for name, (*_, last) in chains.items() if last.type == stage.name and not last.holds}
+    overridden = any(verdict.reason == "OverriddenSucceeded" for chain in chains.values() for verdict in chain[2:3])
+    for stage in stages if chains else ():
+        # A chain may also end early because the cluster was last rolled out under another apply strategy.
+        stopped = {name: chain[-1] for name, chain in chains.items() if not _passes(chain, stage)}
         if not stopped:
+            reason = "OverriddenSucceeded" if stage.name == "Overridden" and overridden else stage.true
             verdicts.append(
-                Verdict(stage.name, "True", stage.true, f"{stage.done} on {len(chains)} of {len(chains)} clusters")
+                Verdict(stage.name, "True", reason, f"{stage.done} on {len(chains)} of {len(chains)} clusters")
             )
             continue
         refused = any(verdict.status == "False" for verdict in stopped.values())
@@ -73,3 +84,7 @@ def summed_up(chains: Mapping[str, Chain]) -> Chain:
         )
         break
     return tuple(verdicts)
+
+
+def _passes(chain: Chain, stage: Stage) -> bool:
+    return any(verdict.type == stage.name and verdict.holds for verdict in chain)

@@ -12,8 +12,9 @@ _REACHED = {
     "WorkSynchronized": "PlacementWorkSynchronized",
     "Applied": "PlacementApplied",
     "Available": "PlacementAvailable",
+    "DiffReported": "PlacementDiffReported",
 }
-_FAILURES = ("Scheduled", "Overridden", "WorkSynchronized", "Applied", "Failover")
+_FAILURES = ("Scheduled", "Overridden", "WorkSynchronized", "Applied", "DiffReported", "Failover", "Removed")
 
 
 class Event(NamedTuple):
@@ -24,7 +25,7 @@ class Event(NamedTuple):
 
 def complete(status: PlacementStatus, generation: int) -> bool:
     holding = [each for each in status.conditions if each.status == "True" and each.observed_generation == generation]
-    return sum(each.type.endswith(("Scheduled", "Available")) for each in holding) == 2
+    return sum(each.type.endswith(("Scheduled", "Available", "DiffReported")) for each in holding) == 2
 
 
 def events_for(placement: Placement, new: PlacementStatus) -> Iterator[Event]:

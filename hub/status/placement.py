@@ -4,16 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import accumulate, islice, takewhile
 
-from apis.conditions import Verdict, find, stamp
+from apis.conditions import Verdict, find, some, stamp
 from apis.placement import MAX_CLUSTER_ENTRIES, ClusterCounts, ClusterStatus, Placement, PlacementStatus
 from apis.reports import ResourceIdentifier
 from apis.snapshots import PolicySnapshotStatus
 from hub.decide import Decision
 from hub.observed import Observed
 from hub.snapshots.resources import Revision
-from hub.status.binding import FAILURE_BYTES, ClusterState, fitting, size
-from hub.status.chain import Chain, cluster_chain, failing, summed_up
+from hub.status.binding import ClusterState
+from hub.status.chain import Chain, cluster_chain, failing, stages_of, summed_up
 from hub.status.decisions import MAX_UNSELECTED, unselected
+from hub.works.findings import Room
+from hub.works.progress import blocked_removal
 
 IDENTIFIER_BYTES = 300_000
 
@@ -41,13 +43,13 @@ def placement_status(
     states = {name: state for name, state in all_states.items() if name in schedule.picks}
     chains = {name: cluster_chain(state) for name, state in states.items()}
     scheduled = find(decisions.conditions, "Scheduled") if decisions else None
-    revision, later = seen.latest, summed_up(chains)
+    revision, later = seen.latest, summed_up(chains, stages_of(placement))
     if placement.spec.strategy.type == "External":
         revision = _common_revision(states, seen.revisions)
         later = later if not chains or (revision and later[0].status != "Unknown") else (_EXTERNAL,)
     verdicts = [
         verdict._replace(type=placement.api.kind + verdict.type)
-        for verdict in (scheduled.verdict if scheduled else _PENDING, *later, *filter(None, [decision.failover]))
+        for verdict in (scheduled.verdict if scheduled else _PENDING, *later, *_remarks(placement, decision))
     ]
     missing = list(islice(unselected(schedule), schedule.wanted - len(schedule.picks)))
     nameless = [(Verdict("Scheduled", "False", "ScheduleFailed", each.reason),) for each in missing]
@@ -82,22 +84,50 @@ def _entries(
 ) -> Iterator[ClusterStatus]:
     stored, generation = seen.placement.status.placement_statuses, seen.placement.metadata.generation
     history = {entry.cluster_name: entry.conditions for entry in stored}
-    room = FAILURE_BYTES
-    troubled_first = sorted(chains, key=lambda name: (not failing(chains[name]), chains[name][-1].holds, name))
+    room = Room()
+    troubled_first = sorted(
+        chains,
+        key=lambda name: (
+            not failing(chains[name]),
+            chains[name][-1].holds,
+            not any(states[name].progress.findings),
+            name,
+        ),
+    )
     for name in troubled_first[: MAX_CLUSTER_ENTRIES - len(nameless)]:
         state = states[name]
         revision = seen.revisions.get(state.binding.spec.resource_snapshot_name)
-        failures = fitting(state.progress.failures, room)
-        room -= size(failures)
+        spec = state.binding.spec
         yield ClusterStatus(
             cluster_name=name,
             observed_resource_index=str(revision.index) if revision else "",
             conditions=stamp(chains[name], history.get(name, ()), generation, now),
-            failed_placements=failures,
-            omitted_failed_placements=len(state.progress.failures) - len(failures),
+            applicable_cluster_resource_overrides=spec.cluster_resource_override_snapshots,
+            applicable_resource_overrides=spec.resource_override_snapshots,
+            **room.fields(state.progress.findings),
         )
     for chain in nameless:
         yield ClusterStatus(conditions=stamp(chain, history.get("", ()), generation, now))
+
+
+def mirrors_to_one_cluster(placement: Placement) -> bool:
+    policy = placement.spec.policy
+    return policy is not None and 1 in (len(policy.cluster_names), policy.number_of_clusters)
+
+
+def _remarks(placement: Placement, decision: Decision) -> Iterator[Verdict]:
+    """Conditions outside the chain. Each is there only when it has something to say."""
+    if decision.failover:
+        yield decision.failover
+    if blocked := {it.cluster: verdict for it in decision.targets if (verdict := blocked_removal(it.works))}:
+        first = min(blocked)
+        yield blocked[first]._replace(
+            message=f"Not yet removed from {some(blocked)}. On {first}: {blocked[first].message}"
+        )
+    back = placement.spec.strategy.report_back_strategy
+    if (back.type, back.destination) == ("Mirror", "OriginalResource") and not mirrors_to_one_cluster(placement):
+        message = "destination OriginalResource needs PickFixed with one name, or PickN with 1: use WorkAPI"
+        yield Verdict("StatusMirrored", "False", "MoreThanOneCluster", message)
 
 
 def _common_revision(states: Mapping[str, ClusterState], revisions: Mapping[str, Revision]) -> Revision | None:

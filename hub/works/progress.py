@@ -1,23 +1,27 @@
 """Folds the Works of one binding into its conditions and its health."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from apis.binding import Binding
 from apis.conditions import Condition, Verdict, current, find
-from apis.names import Annotation
 from apis.reports import FailedPlacement
 from hub.rollout.step import Health
+from hub.works.findings import Findings, merged
 from hub.works.record import WorkRecord
-from hub.works.render import WantedWork
+from hub.works.render import Rendering, Unrenderable, release_annotations
 
-STAGES = ("Overridden", "WorkSynchronized", "Applied", "Available")
+_STAGES = ("Overridden", "WorkSynchronized", "Applied", "Available", "DiffReported")
+_AWAITED = "Waiting for the member's agent to report"
 
-_OVERRIDDEN = Verdict("Overridden", "True", "NoOverrideSpecified", "No override applies")
+_NOT_OVERRIDDEN = Verdict("Overridden", "True", "NoOverrideSpecified", "No override applies")
+_OVERRIDDEN = Verdict("Overridden", "True", "OverriddenSucceeded", "The overrides are carried out")
 _SYNCHRONIZED = Verdict("WorkSynchronized", "True", "AllWorkSynced", "The Works are up to date")
-_APPLYING = Verdict("Applied", "False", "ApplyInProgress", "Waiting for the member's agent to report")
+_APPLYING = Verdict("Applied", "False", "ApplyInProgress", _AWAITED)
 _APPLIED = Verdict("Applied", "True", "AllWorkHaveBeenApplied", "All objects are applied")
+_COMPARING = Verdict("DiffReported", "False", "DiffReportInProgress", _AWAITED)
+_COMPARED = Verdict("DiffReported", "True", "AllWorkHaveDiffReported", "All objects are compared")
 _AVAILABLE = Verdict("Available", "True", "AllWorkAreAvailable", "All objects are available")
 _UNTRACKABLE = Verdict(
     "Available", "True", "NotAllWorkAreAvailabilityTrackable", "All objects that can be tracked are available"
@@ -29,14 +33,19 @@ _UNTRACKABLE_WORK = ("WorkNotTrackable", "SomeManifestsAreNotAvailabilityTrackab
 class Progress:
     chain: tuple[Verdict, ...] = ()
     """The stages up to the first that does not hold."""
-    failures: tuple[FailedPlacement, ...] = ()
+    findings: Findings = field(default_factory=Findings)
     waiting: bool = False
     """The last stage is no failure: the hub or the member has yet to act."""
     was_available: bool = False
 
     @property
+    def failures(self) -> tuple[FailedPlacement, ...]:
+        return self.findings.failed
+
+    @property
     def available(self) -> bool:
-        return len(self.chain) == len(STAGES) and self.chain[-1].holds
+        """Or, under ReportDiff, compared."""
+        return bool(self.chain) and self.chain[-1].holds and self.chain[-1].type in ("Available", "DiffReported")
 
     def seconds_to_ready(self, binding: Binding, period: int, now: datetime) -> float:
         """How much longer an available binding waits because it has objects that cannot be tracked."""
@@ -49,68 +58,101 @@ class Progress:
     def health(self, binding: Binding, period: int, now: datetime) -> Health:
         if self.available:
             return Health.SETTLING if self.seconds_to_ready(binding, period, now) else Health.READY
-        return Health.PENDING if self.waiting and self.was_available else Health.DOWN
+        return Health.PENDING if self.was_available else Health.DOWN
 
 
-def progress(binding: Binding, wanted: Sequence[WantedWork] | None, works: Collection[WorkRecord]) -> Progress:
-    """`wanted` is None if the binding's revision is gone. Works that were made from it still count."""
+def only_compares(binding: Binding) -> bool:
+    return binding.spec.apply_strategy is not None and binding.spec.apply_strategy.type == "ReportDiff"
+
+
+def progress(binding: Binding, wanted: Rendering, works: Collection[WorkRecord]) -> Progress:
     live = {work.name: work for work in works if not work.deleting}
     was_available = any(work.available for work in live.values()) and all(
         work.available.status == "True" if work.available else work.applied is None for work in live.values()
     )
-    if wanted is None:
-        snapshot = binding.spec.resource_snapshot_name
-        if {work.metadata.annotations.get(Annotation.WORK_SNAPSHOT) for work in live.values()} != {snapshot}:
-            return not_synchronized(f"The resource snapshot {snapshot} is missing")
+    if isinstance(wanted, Unrenderable):
+        made_from = release_annotations(binding).items()
+        if not (
+            wanted.source_gone and live and all(made_from <= it.metadata.annotations.items() for it in live.values())
+        ):
+            if wanted.stage == "Overridden":
+                return Progress(
+                    (Verdict("Overridden", "False", "OverriddenFailed", wanted.message),), was_available=was_available
+                )
+            return not_synchronized(binding, wanted.message, was_available=was_available)
     elif live.keys() != {work.name for work in wanted} or not all(work.has_spec_of(live[work.name]) for work in wanted):
-        cause = "an earlier Work to be removed from the member" if len(live) < len(works) else "the Works to be written"
-        return not_synchronized(f"Waiting for {cause}", waiting=True, was_available=was_available)
-    return _reported(live.values(), was_available)
+        blocked = {work.name for work in wanted} & {work.name for work in works if work.deleting}
+        cause = "an earlier Work to be removed from the member" if blocked else "the Works to be written"
+        return not_synchronized(binding, f"Waiting for {cause}", waiting=True, was_available=was_available)
+    chain = _overridden(binding), _SYNCHRONIZED
+    return _compared(chain, live.values()) if only_compares(binding) else _applied(chain, live.values(), was_available)
 
 
-def not_synchronized(message: str, *, waiting: bool = False, was_available: bool = False) -> Progress:
+def not_synchronized(binding: Binding, message: str, *, waiting: bool = False, was_available: bool = False) -> Progress:
     verdict = Verdict("WorkSynchronized", "False", "SyncWorkFailed", message)
-    return Progress((_OVERRIDDEN, verdict), waiting=waiting, was_available=was_available)
+    return Progress((_overridden(binding), verdict), waiting=waiting, was_available=was_available)
 
 
 def last_known(binding: Binding) -> Progress:
     """For a member that is leaving: its Works go, its workloads stay, and it reports no more."""
-    chain = tuple(found.verdict for stage in STAGES if (found := find(binding.status.conditions, stage)))
-    return Progress(chain, binding.status.failed_placements, waiting=_APPLYING in chain)
+    status = binding.status
+    chain = tuple(found.verdict for stage in _STAGES if (found := find(status.conditions, stage)))
+    findings = Findings(status.failed_placements, status.drifted_placements, status.diffed_placements)
+    return Progress(chain, findings, waiting=_APPLYING in chain or _COMPARING in chain)
 
 
-def _reported(works: Collection[WorkRecord], was_available: bool) -> Progress:
-    chain = (_OVERRIDDEN, _SYNCHRONIZED)
-    reported = [work for work in works if work.current(work.applied)]
-    failures = tuple(sorted((failure for work in reported for failure in work.failures), key=_failure_order))
+def blocked_removal(works: Collection[WorkRecord]) -> Verdict | None:
+    blocked = (work.removed for work in sorted(works, key=lambda work: work.name) if work.removed)
+    return next(
+        (Verdict("Removed", "False", "RemovalBlocked", it.message) for it in blocked if it.status == "False"), None
+    )
+
+
+def _overridden(binding: Binding) -> Verdict:
+    spec = binding.spec
+    return (
+        _OVERRIDDEN if spec.cluster_resource_override_snapshots or spec.resource_override_snapshots else _NOT_OVERRIDDEN
+    )
+
+
+def _compared(chain: tuple[Verdict, ...], works: Collection[WorkRecord]) -> Progress:
+    """An object that cannot be compared hides no other object's differences."""
+    findings = merged([work.findings for work in works if work.current(work.diff_reported)])
+    reported = [work.current(work.diff_reported) for work in works]
+    if refused := _first_false(reported):
+        return Progress(
+            (*chain, _COMPARING._replace(reason="NotAllWorkHaveDiffReported", message=_cause(findings, refused))),
+            findings,
+        )
+    return Progress((*chain, _COMPARED), findings) if all(reported) else Progress((*chain, _COMPARING), waiting=True)
+
+
+def _applied(chain: tuple[Verdict, ...], works: Collection[WorkRecord], was_available: bool) -> Progress:
+    findings = merged([work.findings for work in works if work.current(work.applied)])
     applied = [work.current(work.applied) for work in works]
     if refused := _first_false(applied):
-        verdict = Verdict("Applied", "False", "NotAllWorkHaveBeenApplied", _cause(failures, refused))
-        return Progress((*chain, verdict), failures)
+        verdict = Verdict("Applied", "False", "NotAllWorkHaveBeenApplied", _cause(findings, refused))
+        return Progress((*chain, verdict), findings)
     if not all(applied):
         return Progress((*chain, _APPLYING), waiting=True, was_available=was_available)
     available = [work.current(work.available) for work in works]
     if lacking := _first_false(available):
-        verdict = Verdict("Available", "False", "NotAllWorkAreAvailable", _cause(failures, lacking))
-        return Progress((*chain, _APPLIED, verdict), failures)
+        verdict = Verdict("Available", "False", "NotAllWorkAreAvailable", _cause(findings, lacking))
+        return Progress((*chain, _APPLIED, verdict), findings)
     if not all(available):
-        verdict = Verdict("Available", "False", "NotAllWorkAreAvailable", _APPLYING.message)
-        return Progress((*chain, _APPLIED, verdict), waiting=True, was_available=was_available)
+        verdict = Verdict("Available", "False", "NotAllWorkAreAvailable", _AWAITED)
+        return Progress((*chain, _APPLIED, verdict), findings, waiting=True, was_available=was_available)
     untrackable = any(condition and condition.reason in _UNTRACKABLE_WORK for condition in available)
-    return Progress((*chain, _APPLIED, _UNTRACKABLE if untrackable else _AVAILABLE))
+    return Progress((*chain, _APPLIED, _UNTRACKABLE if untrackable else _AVAILABLE), findings)
 
 
 def _first_false(conditions: Sequence[Condition | None]) -> Condition | None:
     return next((condition for condition in conditions if condition and condition.status == "False"), None)
 
 
-def _failure_order(failure: FailedPlacement) -> tuple[str, ...]:
-    """What is not applied comes before what is not available."""
-    return failure.condition.type, failure.group, failure.version, failure.kind, failure.namespace, failure.name
-
-
-def _cause(failures: Sequence[FailedPlacement], summary: Condition) -> str:
-    if not failures:
+def _cause(findings: Findings, summary: Condition) -> str:
+    if not findings.failed:
         return summary.message[:1024]
-    more = f" (and {len(failures) - 1} more, see failedPlacements)" if len(failures) > 1 else ""
-    return f"{failures[0]}: {failures[0].condition.message[:1024]}{more}"
+    first, *others = findings.failed
+    more = f" (and {len(others)} more, see failedPlacements)" if others else ""
+    return f"{first}: {first.condition.message[:1024]}{more}"

@@ -1,30 +1,39 @@
-"""A Work as the hub remembers it: a digest in place of its manifests, and only what went wrong of its status."""
+"""A Work as the hub remembers it: a digest in place of its manifests, and of its status only what is news."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from apis.conditions import Condition, find
-from apis.hashing import digest
 from apis.meta import ObjectMeta
 from apis.model import Json
-from apis.names import MEMBER_NAMESPACE_PREFIX
-from apis.reports import FailedPlacement
-from apis.strategy import ApplyStrategy
-from apis.work import ManifestStatus, ReplicaReport
+from apis.names import MEMBER_NAMESPACE_PREFIX, Annotation, Label
+from apis.reports import EnvelopeIdentifier
+from apis.work import ManifestStatus, ReplicaReport, WorkSpec
 from hub.spread.share import workload_id
+from hub.works.bundles import manifests_digest
+from hub.works.findings import Findings, findings_of
+
+_NEWS = {"replicas", "driftDetails", "diffDetails"}
 
 
 @dataclass(frozen=True, slots=True)
 class WorkRecord:
     metadata: ObjectMeta
     digest: str
-    strategy: ApplyStrategy | None
+    strategies: WorkSpec
+    """The spec without its manifests."""
+    envelope: EnvelopeIdentifier | None = None
     applied: Condition | None = None
     available: Condition | None = None
-    failures: tuple[FailedPlacement, ...] = ()
+    diff_reported: Condition | None = None
+    removed: Condition | None = None
+    """There only while the member cannot remove something."""
+    findings: Findings = field(default_factory=Findings)
     replicas: Mapping[str, ReplicaReport] = field(default_factory=dict)
     """Of spread workloads."""
+    mirrored: tuple[ManifestStatus, ...] = ()
+    """Those whose status is to be copied to the hub's own object."""
 
     @property
     def name(self) -> str:
@@ -47,19 +56,28 @@ class WorkRecord:
     @classmethod
     def of(cls, work: Json) -> "WorkRecord":
         spec, status = work.get("spec", {}), work.get("status", {})
-        conditions = [Condition.model_validate(condition) for condition in status.get("conditions", ())]
-        applied, available = find(conditions, "Applied"), find(conditions, "Available")
-        all_well = available is not None and available.status == "True" and applied and applied.status == "True"
-        entries = status.get("manifestConditions", ())
-        manifests = [ManifestStatus.model_validate(entry) for entry in entries if not all_well or "replicas" in entry]
-        return cls(
+        metadata, strategies = (
             ObjectMeta.model_validate(work["metadata"]),
-            digest(spec.get("workload", {}).get("manifests", [])),
-            ApplyStrategy.model_validate(spec["applyStrategy"]) if "applyStrategy" in spec else None,
-            applied,
-            available,
-            tuple(filter(None, map(_failure, manifests))),
-            {workload_id(*each.identifier.identity): each.replicas for each in manifests if each.replicas},
+            WorkSpec.model_validate(spec | {"workload": {}}),
+        )
+        conditions = [Condition.model_validate(condition) for condition in status.get("conditions", ())]
+        back, envelope = strategies.report_back_strategy, _envelope(metadata)
+        mirrors = back is not None and back.destination == "OriginalResource" and envelope is None
+        everything = mirrors or any(condition.status == "False" for condition in conditions)
+        entries = status.get("manifestConditions", ())
+        manifests = [ManifestStatus.model_validate(entry) for entry in entries if everything or _NEWS & entry.keys()]
+        return cls(
+            metadata,
+            manifests_digest(spec.get("workload", {}).get("manifests", [])),
+            strategies,
+            envelope,
+            applied=find(conditions, "Applied"),
+            available=find(conditions, "Available"),
+            diff_reported=find(conditions, "DiffReported"),
+            removed=find(conditions, "Removed"),
+            findings=findings_of(manifests, envelope),
+            replicas={workload_id(*each.identifier.identity): each.replicas for each in manifests if each.replicas},
+            mirrored=tuple(each for each in manifests if mirrors and each.back_reported_status),
         )
 
 
@@ -70,16 +88,10 @@ def by_cluster(works: Iterable[WorkRecord]) -> defaultdict[str, list[WorkRecord]
     return grouped
 
 
-def _failure(manifest: ManifestStatus) -> FailedPlacement | None:
-    it = manifest.identifier
-    for type_ in ("Applied", "Available"):
-        if (condition := find(manifest.conditions, type_)) and condition.status == "False":
-            return FailedPlacement(
-                group=it.group,
-                version=it.version,
-                kind=it.kind,
-                namespace=it.namespace,
-                name=it.name,
-                condition=condition,
-            )
-    return None
+def _envelope(metadata: ObjectMeta) -> EnvelopeIdentifier | None:
+    labels = metadata.labels
+    if Label.ENVELOPE_KIND not in labels:
+        return None
+    name = metadata.annotations.get(Annotation.ENVELOPE_NAME) or labels.get(Label.ENVELOPE_NAME, "")
+    fields = {"type": labels[Label.ENVELOPE_KIND], "namespace": labels.get(Label.ENVELOPE_NAMESPACE, ""), "name": name}
+    return EnvelopeIdentifier.model_validate(fields)

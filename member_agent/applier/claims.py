@@ -14,13 +14,13 @@ from member_agent.applier.member import Identity, Member
 class Claims:
     """The claims of all Works but one. It is made for one pass, and reads the Works only if it is asked."""
 
-    def __init__(self, member: Member, works: Objects[Work], asking: Work) -> None:
+    def __init__(self, member: Member, works: Objects[Work], asking: str) -> None:
         self._member, self._works, self._asking = member, works, asking
 
     @cached_property
     def _claimants(self) -> dict[Identity, list[Work]]:
         claimants: dict[Identity, list[Work]] = {}
-        for work in self._others():
+        for work in (work for work in self._others() if not work.only_compares):
             for manifest in manifests_of(work):
                 claimants.setdefault(self._member.identity(manifest.identifier), []).append(work)
         return claimants
@@ -28,10 +28,9 @@ class Claims:
     def claimants(self, it: ManifestIdentifier) -> list[Work]:
         return self._claimants.get(self._member.identity(it), [])
 
-    @property
-    def settled(self) -> bool:
+    def settled(self, asking: Work) -> bool:
         """False while the hub is between the Works of one revision: an object dropped here may yet appear there."""
-        labels = self._asking.metadata.labels
+        labels = asking.metadata.labels
         return Label.BINDING not in labels or all(
             work.metadata.labels.get(Label.WORK_RESOURCE_INDEX) == labels.get(Label.WORK_RESOURCE_INDEX)
             for work in self._others()
@@ -39,7 +38,7 @@ class Claims:
         )
 
     def _others(self) -> list[Work]:
-        return [work for work in self._works.values() if not work.deleting and work.name != self._asking.name]
+        return [work for work in self._works.values() if not work.deleting and work.name != self._asking]
 
 
 async def applied_work_for(work: Work, applied_works: Objects[AppliedWork]) -> AppliedWork:

@@ -1,47 +1,51 @@
-"""The reconcile of one Work, and its removal from the member."""
+"""The reconcile of one Work."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 
 from apis.cluster import InternalMemberCluster
-from apis.names import Annotation, Finalizer, member_namespace
+from apis.names import Finalizer, member_namespace
 from apis.work import AppliedWork, Work
 from kube.client import Client
 from kube.controller import Controller, itself
-from kube.errors import KubeError
-from kube.objects import Objects, key
-from kube.resource import NAMESPACES, Key
+from kube.objects import Objects
+from kube.resource import Key
 from kube.store import Change
 from kube.tasks import run_together
-from member_agent.applier.claims import Claims
-from member_agent.applier.leftovers import Leftovers
+from member_agent.applier.leftovers import PATIENCE_SECONDS
 from member_agent.applier.member import Member
+from member_agent.applier.removal import Removal
 from member_agent.applier.work import WorkMemory, WorkPass
 
 WORKERS = 5
 GATHER_SECONDS = 0.05
+COLLECT_SECONDS = 300
 
 
 class Applier:
     def __init__(self, name: str, hub: Client, member: Client, memberships: Objects[InternalMemberCluster]) -> None:
-        self._hub, self._memberships = hub, memberships
+        self._memberships = memberships
         self._membership = Key(namespace := member_namespace(name), name)
         self.works = Objects(hub, Work.api, Work.model_validate, namespace=namespace)
         self.applied_works = Objects(member, AppliedWork.api, AppliedWork.model_validate)
         self._memories: dict[Key, WorkMemory] = defaultdict(WorkMemory)
         self._controller = controller = Controller("work", self._reconcile, workers=WORKERS)
         self._member = Member(member, lambda work: controller.queue.add_after(work, GATHER_SECONDS))
+        self._removal = Removal(self._member, self.works, self.applied_works, self._membership)
         controller.watch(self.works, itself)
         controller.watch(self.applied_works, lambda change: [Key(namespace, change.key.name)], gather=GATHER_SECONDS)
         controller.watch(memberships, self._all_if_state_changed)
 
     async def run(self) -> None:
-        controller = self._controller.run(after=(self.works, self.applied_works, self._memberships))
+        controller = self._controller.run(
+            after=(self.works, self.applied_works, self._memberships, self._member.autoscalers)
+        )
         await run_together(controller, self.works.run(), self.applied_works.run(), self._member.run())
 
     def _all_if_state_changed(self, change: Change[InternalMemberCluster]) -> Iterable[Key]:
         before, after = (each.spec.state if each else None for each in (change.old, change.new))
-        return self.works.keys() if before != after else ()
+        names = (key.name for key in (*self.works.keys(), *self.applied_works.keys()))
+        return [Key(self._membership.namespace, name) for name in names] if before != after else ()
 
     async def _reconcile(self, work_key: Key) -> float | None:
         work, membership = self.works.get(work_key), self._memberships.get(self._membership)
@@ -52,33 +56,12 @@ class Applier:
         # A Work that vanishes without our finalizer being asked, as when the member is deleted, takes nothing with it.
         self._memories.pop(work_key, None)
         self._member.watch(work_key, ())
-        held = work and Finalizer.WORK in work.metadata.finalizers
-        if work and held and (state == "Leave" or (state == "Join" and await self._remove(work))):
+        if work and Finalizer.WORK in work.metadata.finalizers and state:
+            if state == "Join" and not await self._removal.remove(work):
+                return PATIENCE_SECONDS
             await self.works.drop_finalizers(work, [Finalizer.WORK])
+        applied_work = self.applied_works.get(Key("", work_key.name))
+        ours = applied_work and applied_work.spec.work_namespace == work_key.namespace
+        if applied_work and ours and not (work or applied_work.deleting) and state == "Join":
+            return None if await self._removal.collect(applied_work) else COLLECT_SECONDS
         return None
-
-    async def _remove(self, work: Work) -> bool:
-        """Whether all is done on the member. Its garbage collector removes what the AppliedWork owns."""
-        applied_work = self.applied_works.get(Key("", work.name))
-        if applied_work and not applied_work.deleting:
-            if not await self._deletion_is_meant(work):
-                return True
-            claims = Claims(self._member, self.works, work)
-            leftovers = Leftovers(self._member, self.applied_works, claims, applied_work.as_owner())
-            for entry in (*applied_work.status.applied_resources, *applied_work.status.pending_resources):
-                if claims.claimants(entry):
-                    await leftovers.let_go(entry)
-            abandon = work.metadata.annotations.get(Annotation.ABANDON) == "true"
-            await self.applied_works.remove(applied_work, "Orphan" if abandon else "Foreground")
-        return Key("", work.name) not in self.applied_works
-
-    async def _deletion_is_meant(self, work: Work) -> bool:
-        """A Work is also deleted when its member leaves or its namespace goes. Caches may not know that yet."""
-        namespace = await self._hub.get(NAMESPACES, Key("", work.metadata.namespace))
-        if not namespace or namespace["metadata"].get("deletionTimestamp"):
-            return False
-        membership = await self._hub.get(InternalMemberCluster.api, self._membership)
-        if not membership:
-            raise KubeError("the InternalMemberCluster is missing, so nothing is deleted until it is back")
-        stored = await self._hub.get(Work.api, key(work))
-        return membership["spec"]["state"] == "Join" and bool(stored and stored["metadata"]["uid"] == work.metadata.uid)

@@ -9,6 +9,7 @@ from apis.hashing import digest
 from apis.meta import OwnerReference
 from apis.model import Json
 from apis.names import Annotation
+from apis.strategy import ApplyStrategy
 from apis.work import ManifestIdentifier, Work
 
 _WAVES = (
@@ -39,7 +40,7 @@ class Manifest:
     raw: Json
 
     @cached_property
-    def _cleaned(self) -> Json:
+    def cleaned(self) -> Json:
         given = self.raw.get("metadata") or {}
         metadata = {name: given[name] for name in _SENT_METADATA if given.get(name)}
         annotations = metadata.get("annotations", {})
@@ -50,7 +51,7 @@ class Manifest:
 
     @cached_property
     def digest(self) -> str:
-        return digest(self._cleaned)
+        return digest(self.cleaned)
 
     @property
     def wave(self) -> int:
@@ -58,11 +59,18 @@ class Manifest:
         return _WAVE_OF.get(f"{it.kind}.{it.group}".rstrip("."), len(_WAVES))
 
     def body(self, owner: OwnerReference) -> Json:
-        metadata = self._cleaned["metadata"]
+        metadata = self.cleaned["metadata"]
         annotations = metadata["annotations"] | {Annotation.SPEC_HASH: self.digest}
-        return self._cleaned | {
+        return self.cleaned | {
             "metadata": metadata | {"annotations": annotations, "ownerReferences": [owner.to_json()]}
         }
+
+    def objection(self, strategy: ApplyStrategy) -> str | None:
+        """Owners that a manifest brings along are never sent. They count as co-owners all the same."""
+        kinds = [owner.get("kind") for owner in self.raw["metadata"].get("ownerReferences") or ()]
+        if kinds and strategy.type != "ReportDiff" and ("AppliedWork" in kinds or not strategy.allow_co_ownership):
+            return "The manifest has metadata.ownerReferences: remove them"
+        return None
 
     def redact(self, message: str) -> str:
         """An API server may quote the value that it refuses."""

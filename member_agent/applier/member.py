@@ -9,7 +9,7 @@ from kube.client import Client
 from kube.discovery import Discovery, discover
 from kube.informer import Informer
 from kube.interests import Interests
-from kube.resource import Json, Key, Resource
+from kube.resource import AUTOSCALERS, Json, Key, Resource
 from kube.store import Change
 from kube.tasks import task_group
 
@@ -19,6 +19,22 @@ REDISCOVER_SECONDS = 0.25
 
 def _version(obj: Json) -> str:
     return str(obj["metadata"]["resourceVersion"])
+
+
+def _scaled(autoscaler: Json) -> Identity:
+    target = autoscaler["spec"]["scaleTargetRef"]
+    return (
+        target.get("apiVersion", "").rpartition("/")[0],
+        target["kind"],
+        autoscaler["metadata"]["namespace"],
+        target["name"],
+    )
+
+
+def _as_key(identity: Identity) -> Key:
+    """Without the group, which an autoscaler may leave out."""
+    _, kind, namespace, name = identity
+    return Key(namespace, f"{kind}/{name}")
 
 
 class Member:
@@ -31,10 +47,13 @@ class Member:
         self._interests: Interests[Key] = Interests()
         self._informers: dict[Resource, Informer[str]] = {}
         self._watches_changed = asyncio.Event()
+        self.autoscalers = Informer(client, AUTOSCALERS, _scaled, owner=lambda it: _as_key(_scaled(it)))
+        self.autoscalers.subscribe(self._announce_autoscaler)
 
     async def run(self) -> None:
         running: dict[Informer[str], asyncio.Task[None]] = {}
         async with task_group() as tasks:
+            tasks.create_task(self.autoscalers.run())
             while await self._watches_changed.wait():
                 self._watches_changed.clear()
                 for informer in running.keys() - self._informers.values():
@@ -57,6 +76,13 @@ class Member:
         """The API server ignores a namespace on a cluster-scoped object, and so must we."""
         resource = self.discovery.preferred(it.group, it.kind)
         return it.identity if resource is None or resource.namespaced else (it.group, it.kind, "", it.name)
+
+    def autoscales(self, identity: Identity) -> bool:
+        return bool(self.autoscalers.owned_by(_as_key(identity)))
+
+    def _announce_autoscaler(self, change: Change[Identity]) -> None:
+        for work in self._interests.concerned({change.old} ^ {change.new}):
+            self._wake(work)
 
     def watch(self, work: Key, objects: Iterable[ManifestIdentifier]) -> None:
         """Wake the Work when one of these objects changes, and no other. A kind is watched while a Work places it."""

@@ -1,33 +1,37 @@
-"""Applies one manifest. It writes only if the manifest or the member's object has changed since the last time."""
+"""Looks after one manifest. It acts only if the manifest or the member's object has changed since the last time."""
 
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from time import monotonic
 
+from apis.conditions import Verdict
 from apis.meta import OwnerReference
 from apis.model import Json
 from apis.strategy import ApplyStrategy
 from apis.work import ManifestIdentifier
 from kube.errors import ApiError
 from kube.resource import Key, Resource
-from member_agent.applier.availability import availability
+from member_agent.applier.availability import UNTRACKABLE, availability
 from member_agent.applier.claims import Claims
 from member_agent.applier.manifests import Manifest, fingerprint
 from member_agent.applier.member import Identity, Member
-from member_agent.applier.ownership import objection, only_we_manage, other_owners, owners_of, owns
+from member_agent.applier.member_owned import counts_as_run, job_digest
+from member_agent.applier.outcome import APPLIED, Outcome
 from member_agent.applier.replicas import count_replicas
-from member_agent.applier.report import APPLIED, Outcome
+from member_agent.applier.strategies import Attempt
 
 # Another controller may keep changing a field that we set. After this many repairs in a row we make one a while.
-QUICK_REPAIRS = 5
+QUICK_REPAIRS = 10
 REPAIR_SECONDS = 10
+
+_HAS_RUN = Verdict("Applied", "True", "Applied", "It has run and is gone. It runs again if its spec changes")
 
 
 @dataclass(frozen=True)
-class Applied:
-    """What is remembered of an object that was applied."""
+class Known:
+    """An outcome, and what it rests on."""
 
-    request: tuple[str, str, ApplyStrategy]
-    """The manifest's digest, the owner's uid and the strategy."""
+    request: Hashable
     version: str
     fingerprint: str
     outcome: Outcome
@@ -43,7 +47,9 @@ class ObjectApplier:
     claims: Claims
     owner: OwnerReference
     strategy: ApplyStrategy
-    memory: dict[Identity, Applied]
+    mirrors_status: bool
+    finished_jobs: Mapping[Identity, str]
+    memory: dict[Identity, Known]
     postponed: bool = False
 
     async def apply(self, manifest: Manifest) -> Outcome:
@@ -51,78 +57,80 @@ class ObjectApplier:
         it = manifest.identifier
         resource = await self.member.resource(it)
         if resource is None:
-            message = (
-                f"The member does not serve {it.kind} in {manifest.raw.get('apiVersion')}: install or place its CRD"
-            )
+            message = f"The member does not serve {it.kind} in {manifest.raw['apiVersion']}: install or place its CRD"
             return Outcome.failed(it, "DecodingErred", message)
         it = it.model_copy(update={"resource": resource.plural})
         if resource.namespaced and not it.namespace:
             return Outcome.failed(it, "DecodingErred", f"A {it.kind} needs metadata.namespace")
+        if objection := manifest.objection(self.strategy):
+            return Outcome.failed(it, "ManifestApplyFailed", objection)
+        return replace(await self._keep_up(manifest, it, resource), identifier=it)
+
+    async def _keep_up(self, manifest: Manifest, it: ManifestIdentifier, resource: Resource) -> Outcome:
         key, identity = Key(it.namespace if resource.namespaced else "", it.name), self.member.identity(it)
-        request = manifest.digest, self.owner.uid, self.strategy
+        autoscaled = self.member.autoscales(identity)
+        request = manifest.digest, self.owner.uid, self.strategy, self.mirrors_status, autoscaled
         known = self.memory.get(identity)
         known = known if known and known.request == request else None
         if known and known.version == self.member.watched_version(resource, key):
-            return replace(known.outcome, identifier=it)
+            return known.outcome
 
         try:
             live = await self.member.client.get(resource, key)
         except ApiError as error:
-            await self._forget_kind_if_gone(error)
+            if error.code == 404:  # the kind has gone
+                await self.member.rediscover()
             return Outcome.failed(it, "FailedToFindObjInMemberCluster", str(error))
-        if known and live and fingerprint(live) == known.fingerprint and not live["metadata"].get("deletionTimestamp"):
-            self.memory[identity] = replace(known, version=_version(live), outcome=await self._outcome(it, live))
-            return self.memory[identity].outcome
-        repairs = known.repairs if known and monotonic() - known.repaired_at < 2 * REPAIR_SECONDS else 0
-        if known and live and repairs >= QUICK_REPAIRS and monotonic() - known.repaired_at < REPAIR_SECONDS:
+        present = live if live and not live["metadata"].get("deletionTimestamp") else None
+        if not present and (ran := self._has_run(manifest, identity)):
+            return Outcome(it, _HAS_RUN, UNTRACKABLE, finished=ran)
+        if known and present and fingerprint(present) == known.fingerprint:
+            outcome = await self._as_it_stands(known.outcome, manifest, present)
+            self.memory[identity] = replace(known, version=present["metadata"]["resourceVersion"], outcome=outcome)
+            return outcome
+        since_repair = monotonic() - known.repaired_at if known else 0
+        if (
+            known
+            and known.repairs >= QUICK_REPAIRS
+            and since_repair < REPAIR_SECONDS
+            and known.outcome.applied == APPLIED
+        ):
             self.postponed = True
-            return await self._outcome(it, live)
+            return await self._as_it_stands(known.outcome, manifest, present) if present else known.outcome
 
-        written = await self._write(manifest, it, resource, key, live)
-        if isinstance(written, Outcome):
-            self.memory.pop(identity, None)
-            return written
-        applied = Applied(request, _version(written), fingerprint(written), await self._outcome(it, written))
-        if known:
-            repaired = not live or fingerprint(live) != applied.fingerprint
-            applied = replace(
-                applied, repairs=repairs + repaired, repaired_at=monotonic() if repaired else known.repaired_at
-            )
-        self.memory[identity] = applied
-        return applied.outcome
+        attempt = Attempt(
+            self.member.client, self.claims, self.owner, self.strategy, manifest, it, resource, key, autoscaled
+        )
+        outcome, obj = await attempt.run(live)
+        self.memory.pop(identity, None)
+        if obj is None:
+            return outcome
+        now = Known(
+            request,
+            obj["metadata"]["resourceVersion"],
+            fingerprint(obj),
+            await self._as_it_stands(outcome, manifest, obj),
+        )
+        if known and not (live and fingerprint(live) == now.fingerprint):
+            now = replace(now, repairs=1 + known.repairs * (since_repair < 2 * REPAIR_SECONDS), repaired_at=monotonic())
+        self.memory[identity] = now
+        return now.outcome
 
-    async def _write(
-        self, manifest: Manifest, it: ManifestIdentifier, resource: Resource, key: Key, live: Json | None
-    ) -> Json | Outcome:
-        client, body = self.member.client, manifest.body(self.owner)
-        generation = live["metadata"].get("generation", 0) if live else 0
-        try:
-            if live:
-                others = other_owners(
-                    live, self.owner, lambda name: any(w.name == name for w in self.claims.claimants(it))
-                )
-                if refusal := objection(live, self.owner, others, self.strategy):
-                    return Outcome.failed(it, *refusal, generation)
-                if len(others) + owns(self.owner, live) < len(owners_of(live)):
-                    await set_owners(self.member, resource, key, live, [*others, self.owner.to_json()])
-                body["metadata"]["uid"] = live["metadata"]["uid"]  # so that we write to the object that we judged
-            return await client.apply(resource, body, force=self.strategy.forced or bool(live and only_we_manage(live)))
-        except ApiError as error:
-            return Outcome.failed(it, "ManifestApplyFailed", manifest.redact(str(error)), generation)
+    def _has_run(self, manifest: Manifest, identity: Identity) -> str:
+        ran = job_digest(manifest.raw)
+        return ran if self.strategy.type != "ReportDiff" and ran == self.finished_jobs.get(identity) else ""
 
-    async def _outcome(self, it: ManifestIdentifier, live: Json) -> Outcome:
-        metadata, replicas = live["metadata"], await count_replicas(self.member.client, live)
-        return Outcome(it, APPLIED, availability(live), metadata["uid"], metadata.get("generation", 0), replicas)
-
-    async def _forget_kind_if_gone(self, error: ApiError) -> None:
-        if error.code == 404:
-            await self.member.rediscover()
-
-
-async def set_owners(member: Member, resource: Resource, key: Key, live: Json, owners: list[Json]) -> None:
-    fields = {"/metadata/resourceVersion": _version(live), "/metadata/ownerReferences": owners}
-    await member.client.set_fields(resource, key, fields)
-
-
-def _version(live: Json) -> str:
-    return str(live["metadata"]["resourceVersion"])
+    async def _as_it_stands(self, outcome: Outcome, manifest: Manifest, live: Json) -> Outcome:
+        """Add what follows from the status of an applied object."""
+        if outcome.applied != APPLIED:
+            return outcome
+        job, mirrored = job_digest(manifest.raw), self.mirrors_status and "status" in live
+        return replace(
+            outcome,
+            available=availability(live),
+            uid=live["metadata"]["uid"],
+            generation=live["metadata"].get("generation", 0),
+            replicas=await count_replicas(self.member.client, live),
+            status={name: live[name] for name in ("apiVersion", "kind", "status")} if mirrored else None,
+            finished=job if job and counts_as_run(live) else "",
+        )

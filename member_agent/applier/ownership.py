@@ -1,6 +1,7 @@
 """Whether a Work may write to an object that already exists. Pure."""
 
 from collections.abc import Callable
+from functools import reduce
 from typing import NamedTuple
 
 from apis.meta import OwnerReference
@@ -47,6 +48,32 @@ def objection(live: Json, owner: OwnerReference, others: list[Json], strategy: A
         other = f"{others[0]['kind']} {others[0]['name']}"
         return Objection(reason, f"{other} owns it on the member: set allowCoOwnership, or remove that owner")
     return None
+
+
+def handed_to(owner: OwnerReference, live: Json, others: list[Json]) -> Json:
+    """The fields to set before applying: owners that no longer count go, and old field ownership is converted."""
+    fields: Json = {}
+    if len(others) + owns(owner, live) < len(owners_of(live)):
+        fields["/metadata/ownerReferences"] = [*others, owner.to_json()]
+    if converted := _as_applied(live["metadata"].get("managedFields", [])):
+        fields["/metadata/managedFields"] = converted
+    return fields and fields | {"/metadata/resourceVersion": live["metadata"]["resourceVersion"]}
+
+
+def _as_applied(entries: list[Json]) -> list[Json] | None:
+    """KubeFleet's agent wrote without server-side apply. Unconverted, a field that it set could never be removed."""
+    ours = [entry for entry in entries if entry.get("manager") == FIELD_MANAGER and not entry.get("subresource")]
+    updates = (entry["fieldsV1"] for entry in ours if entry["operation"] == "Update")
+    if not any(
+        fields.keys() - {"f:metadata"} or fields["f:metadata"].keys() - {"f:ownerReferences"} for fields in updates
+    ):
+        return None
+    applied = ours[0] | {"operation": "Apply", "fieldsV1": reduce(_union, (entry["fieldsV1"] for entry in ours))}
+    return [applied, *(entry for entry in entries if entry not in ours)]
+
+
+def _union(first: Json, second: Json) -> Json:
+    return first | second | {name: _union(first[name], second[name]) for name in first.keys() & second.keys()}
 
 
 def only_we_manage(live: Json) -> bool:

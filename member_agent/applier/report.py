@@ -1,72 +1,111 @@
-"""From the outcome of each manifest to the statuses of the Work and its AppliedWork. Pure."""
+"""From the outcome of each manifest to the statuses of the Work and its AppliedWork. Pure.
+
+Times stay as they are while what they date is unchanged, so that a Work at rest is never written.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
+from typing import TypeVar
 
 from apis.conditions import Verdict, stamp
 from apis.hashing import encode
+from apis.model import Model
+from apis.reports import Difference
 from apis.work import (
     AppliedResource,
     AppliedWorkStatus,
+    BackReportedStatus,
+    DiffDetails,
+    DriftDetails,
     ManifestIdentifier,
     ManifestStatus,
-    ReplicaReport,
     Work,
     WorkStatus,
 )
 from member_agent.applier.availability import UNTRACKABLE
+from member_agent.applier.differences import MISSING
+from member_agent.applier.outcome import Outcome
 
-APPLIED = Verdict("Applied", "True", "Applied", "It is applied")
+Dated = TypeVar("Dated", bound=Model)
+
 MAX_WORK_BYTES = 1_415_578
-TRIMMED_ENTRIES = 50
+TRIMMED_ENTRIES = 20
 
 
-@dataclass(frozen=True)
-class Outcome:
-    identifier: ManifestIdentifier
-    applied: Verdict
-    available: Verdict | None = None
-    uid: str = ""
-    generation: int = 0
-    replicas: ReplicaReport | None = None
-
-    @classmethod
-    def failed(cls, identifier: ManifestIdentifier, reason: str, message: str, generation: int = 0) -> "Outcome":
-        return cls(identifier, Verdict("Applied", "False", reason, message), generation=generation)
-
-
-def work_status(work: Work, outcomes: Sequence[Outcome], now: datetime) -> WorkStatus:
-    history: dict[object, list[ManifestStatus | None]] = defaultdict(
-        list
-    )  # a list, since a Work may name one object twice
+def work_status(work: Work, outcomes: Sequence[Outcome], now: datetime, removal: Verdict | None = None) -> WorkStatus:
+    history: dict[object, list[ManifestStatus | None]] = defaultdict(list)  # a Work may name one object twice
     for entry in reversed(work.status.manifest_conditions):
         history[entry.identifier.identity].append(entry)
-    entries = tuple(_entry(each, (history[each.identifier.identity] or [None]).pop(), now) for each in outcomes)
-    verdicts = _summary(outcomes)
-    if len(encode(work.spec.to_json())) + len(encode([entry.to_json() for entry in entries])) > MAX_WORK_BYTES:
-        entries = tuple(entry for entry in entries if entry.replicas or entry.conditions[-1].status != "True")[
-            :TRIMMED_ENTRIES
-        ]
-        verdicts.append(Verdict("StatusTrimmed", "True", "Oversized", "Only the first manifests in trouble are listed"))
+    befores = [(history[outcome.identifier.identity] or [None]).pop() for outcome in outcomes]
+
+    def entries(*, brief: bool) -> tuple[ManifestStatus, ...]:
+        return tuple(_entry(work, *pair, now, brief) for pair in zip(outcomes, befores, strict=True))
+
+    def fits(listed: Iterable[ManifestStatus]) -> bool:
+        return len(encode(work.spec.to_json())) + len(encode([entry.to_json() for entry in listed])) <= MAX_WORK_BYTES
+
+    verdicts, listed = [*_summary(work, outcomes), *filter(None, [removal])], entries(brief=False)
+    if not fits(listed):
+        verdicts.append(Verdict("StatusTrimmed", "True", "Oversized", "Details are left out, so that the Work fits"))
+        if not fits(listed := entries(brief=True)):
+            listed = tuple(it for it in listed if it.replicas or it.conditions[-1].status != "True")[:TRIMMED_ENTRIES]
     conditions = stamp(verdicts, work.status.conditions, work.metadata.generation, now)
-    return WorkStatus(conditions=conditions, manifest_conditions=entries)
+    return WorkStatus(conditions=conditions, manifest_conditions=listed)
 
 
-def _entry(outcome: Outcome, before: ManifestStatus | None, now: datetime) -> ManifestStatus:
-    verdicts, replicas = filter(None, (outcome.applied, outcome.available)), outcome.replicas
-    if replicas and before and before.replicas:
-        unchanged = (
-            replicas.model_copy(update={"observation_time": before.replicas.observation_time}) == before.replicas
+def _entry(work: Work, outcome: Outcome, before: ManifestStatus | None, now: datetime, brief: bool) -> ManifestStatus:
+    before = before or ManifestStatus(identifier=outcome.identifier, conditions=())
+    verdicts = [*filter(None, (outcome.applied, outcome.available))]
+    if work.only_compares and not outcome.applied.holds:
+        verdicts = [Verdict("DiffReported", "False", "FailedToReportDiff", outcome.applied.message)]
+    drift = diff = status = None
+    if outcome.drifts:
+        drift = DriftDetails(
+            observation_time=now,
+            first_drifted_observed_time=before.drift_details.first_drifted_observed_time
+            if before.drift_details
+            else now,
+            observed_in_member_cluster_generation=outcome.generation,
+            observed_drifts=_collapsed(outcome.drifts) if brief else outcome.drifts,
         )
-        replicas = before.replicas if unchanged else replicas
-    conditions = stamp(verdicts, before.conditions if before else (), outcome.generation, now)
-    return ManifestStatus(identifier=outcome.identifier, conditions=conditions, replicas=replicas)
+    if outcome.diffs:
+        diff = DiffDetails(
+            observation_time=now,
+            first_diffed_observed_time=before.diff_details.first_diffed_observed_time if before.diff_details else now,
+            observed_in_member_cluster_generation=None if outcome.diffs == MISSING else outcome.generation,
+            observed_diffs=_collapsed(outcome.diffs) if brief else outcome.diffs,
+        )
+    if outcome.status and not brief:
+        status = BackReportedStatus(observation_time=now, observed_status=outcome.status)
+    return ManifestStatus(
+        identifier=outcome.identifier,
+        conditions=stamp(verdicts, before.conditions, outcome.generation, now),
+        drift_details=_unless_same(drift, before.drift_details),
+        diff_details=_unless_same(diff, before.diff_details),
+        back_reported_status=_unless_same(status, before.back_reported_status),
+        replicas=_unless_same(outcome.replicas, before.replicas),
+    )
 
 
-def _summary(outcomes: Sequence[Outcome]) -> list[Verdict]:
-    if failed := sum(not outcome.applied.holds for outcome in outcomes):
+def _unless_same(new: Dated | None, old: Dated | None) -> Dated | None:
+    undated = [dict(each) | {"observation_time": None} if each else None for each in (new, old)]
+    return old if undated[0] == undated[1] else new
+
+
+def _collapsed(found: Sequence[Difference]) -> tuple[Difference, ...]:
+    path = found[0].path + (f" and {len(found) - 1} more" if len(found) > 1 else "")
+    return (Difference(path=path, value_in_hub="(omitted)", value_in_member="(omitted)"),)
+
+
+def _summary(work: Work, outcomes: Sequence[Outcome]) -> list[Verdict]:
+    failed = sum(not outcome.applied.holds for outcome in outcomes)
+    if work.only_compares:
+        if failed:
+            message = f"{failed} of {len(outcomes)} manifests are not compared"
+            return [Verdict("DiffReported", "False", "SomeManifestsHaveNotReportedDiff", message)]
+        return [Verdict("DiffReported", "True", "AllManifestsDiffReported", "All manifests are compared")]
+    if failed:
         message = f"{failed} of {len(outcomes)} manifests are not applied"
         return [Verdict("Applied", "False", "SomeManifestsAreNotApplied", message)]
     applied = Verdict("Applied", "True", "AllManifestsApplied", "All manifests are applied")
@@ -78,14 +117,16 @@ def _summary(outcomes: Sequence[Outcome]) -> list[Verdict]:
     return [applied, Verdict("Available", "True", "AllManifestsAvailable", "All manifests are available")]
 
 
-def recorded(identifier: ManifestIdentifier, uid: str = "") -> AppliedResource:
-    return AppliedResource(**dict(identifier), uid=uid)
+def recorded(identifier: ManifestIdentifier, uid: str = "", finished: str = "") -> AppliedResource:
+    return AppliedResource(**dict(identifier), uid=uid, finished=finished)
 
 
-def applied_work_status(outcomes: Sequence[Outcome], leftovers: Iterable[AppliedResource]) -> AppliedWorkStatus:
+def applied_work_status(
+    outcomes: Sequence[Outcome], leftovers: Iterable[AppliedResource], finished: Mapping[tuple[str, str, str, str], str]
+) -> AppliedWorkStatus:
     """An object that fails today may have been applied before, so it stays on record."""
-    failed = (recorded(outcome.identifier) for outcome in outcomes if not outcome.applied.holds)
+    unapplied = (outcome.identifier for outcome in outcomes if not outcome.applied.holds and outcome.identifier.name)
     return AppliedWorkStatus(
-        applied_resources=tuple(recorded(each.identifier, each.uid) for each in outcomes if each.applied.holds),
-        pending_resources=(*(entry for entry in failed if entry.name), *leftovers),
+        applied_resources=tuple(recorded(it.identifier, it.uid, it.finished) for it in outcomes if it.applied.holds),
+        pending_resources=(*(recorded(it, finished=finished.get(it.identity, "")) for it in unapplied), *leftovers),
     )

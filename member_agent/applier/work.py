@@ -1,24 +1,24 @@
 """One pass over a live Work: record, prune, apply in waves, report."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from time import monotonic
 
 import structlog
 
-from apis.conditions import current
+from apis.conditions import Verdict, current, find
 from apis.meta import now
 from apis.strategy import ApplyStrategy
-from apis.work import AppliedResource, AppliedWork, Work
-from kube.errors import KubeError
+from apis.work import AppliedResource, AppliedWork, AppliedWorkStatus, Work
 from kube.objects import Objects, key
 from kube.tasks import for_each
 from member_agent.applier.claims import Claims, applied_work_for
-from member_agent.applier.leftovers import Leftovers
+from member_agent.applier.leftovers import PATIENCE_SECONDS, Leftovers, removal_blocked
 from member_agent.applier.manifests import Manifest, in_waves, manifests_of
 from member_agent.applier.member import Identity, Member
-from member_agent.applier.objects import REPAIR_SECONDS, Applied, ObjectApplier
-from member_agent.applier.report import Outcome, applied_work_status, recorded, work_status
+from member_agent.applier.objects import REPAIR_SECONDS, Known, ObjectApplier
+from member_agent.applier.outcome import Outcome
+from member_agent.applier.report import applied_work_status, recorded, work_status
 from member_agent.metrics import count_pass
 
 MANIFESTS_AT_ONCE = 4
@@ -34,7 +34,8 @@ log = structlog.get_logger()
 class WorkMemory:
     """It only saves calls: a restart may lose all of it."""
 
-    applied: dict[Identity, Applied] = field(default_factory=dict)
+    applied: dict[Identity, Known] = field(default_factory=dict)
+    leftover_since: float | None = None
     generation: int = 0
     first_seen: float = 0
     retry_seconds: float = FIRST_RETRY_SECONDS
@@ -48,31 +49,35 @@ class WorkPass:
         self._work, self._memory = work, memory
         self._strategy = work.spec.apply_strategy or ApplyStrategy()
         self._manifests = manifests_of(work)
-        self._claims = Claims(member, works, work)
+        self._claims = Claims(member, works, work.name)
 
     async def run(self) -> float | None:
         work, memory = self._work, self._memory
         if memory.generation != work.metadata.generation:
             memory.generation, memory.first_seen = work.metadata.generation, monotonic()
             memory.retry_seconds = FIRST_RETRY_SECONDS
-        if setting := self._strategy.unsupported:
-            message = f"This release does not support {setting}, so nothing was done"
-            return await self._report(
-                [Outcome.failed(m.identifier, "UnsupportedSetting", message) for m in self._manifests]
-            )
         applied_work = await applied_work_for(work, self._applied_works)
         if applied_work.deleting:
             return None  # its objects are going with it, and are applied anew when it is gone
 
-        leftovers = await self._prune(applied_work, await self._record_ahead(applied_work))
-        applier = ObjectApplier(
-            self._member, self._claims, applied_work.as_owner(blocking=True), self._strategy, memory.applied
-        )
-        outcomes = await self._apply(applier)
-        if (record := applied_work_status(outcomes, leftovers)) != self._applied_works.latest(applied_work).status:
+        owner, back = applied_work.as_owner(blocking=True), work.spec.report_back_strategy
+        finished = {entry.identity: entry.finished for entry in applied_work.status.resources if entry.finished}
+        mirrors = back is not None and back.type == "Mirror"
+        applier = ObjectApplier(self._member, self._claims, owner, self._strategy, mirrors, finished, memory.applied)
+        leftovers = {} if work.only_compares else await self._prune(applied_work)
+        outcomes = await self._apply(applier, leftovers)
+        record = applied_work_status(outcomes, leftovers, finished)
+        if work.only_compares:  # nothing is applied, and what was stays on record
+            record = AppliedWorkStatus(pending_resources=applied_work.status.resources)
+        if record != self._applied_works.latest(applied_work).status:
             await self._applied_works.set_status(applied_work, record.to_json())
 
-        waits = [await self._report(outcomes), REPAIR_SECONDS if applier.postponed else RECHECK_SECONDS]
+        memory.leftover_since = (memory.leftover_since or monotonic()) if leftovers else None
+        overdue = leftovers and (
+            find(work.status.conditions, "Removed") or monotonic() - (memory.leftover_since or 0) >= PATIENCE_SECONDS
+        )
+        waits = [await self._report(outcomes, removal_blocked(leftovers) if overdue else None)]
+        waits += [REPAIR_SECONDS if applier.postponed else RECHECK_SECONDS]
         if leftovers or not all(outcome.applied.holds for outcome in outcomes):
             waits.append(memory.retry_seconds)
             memory.retry_seconds = min(memory.retry_seconds * 1.5, LAST_RETRY_SECONDS)
@@ -83,7 +88,7 @@ class WorkPass:
     async def _record_ahead(self, applied_work: AppliedWork) -> list[AppliedResource]:
         """Put new objects on record before they exist, so that a crash cannot lose one. Returns the leftovers."""
         identity, status = self._member.identity, applied_work.status
-        known = {identity(entry): entry for entry in (*status.pending_resources, *status.applied_resources)}
+        known = {identity(entry): entry for entry in status.resources}
         wanted = {identity(it): it for manifest in self._manifests if (it := manifest.identifier).name}
         if new := [recorded(it) for name, it in wanted.items() if name not in known]:
             ahead = status.model_copy(update={"pending_resources": (*status.pending_resources, *new)})
@@ -92,20 +97,16 @@ class WorkPass:
             del self._memory.applied[name]
         return [entry for name, entry in known.items() if name not in wanted]
 
-    async def _prune(self, applied_work: AppliedWork, leftovers: list[AppliedResource]) -> list[AppliedResource]:
-        """Returns those that remain."""
-        if not (leftovers and self._claims.settled):
-            return leftovers
-        pruner, remaining = Leftovers(self._member, self._applied_works, self._claims, applied_work.as_owner()), []
-        for leftover in reversed(leftovers):
-            try:
-                await pruner.let_go(leftover)
-            except KubeError as error:
-                log.warning("could not prune", object=str(leftover), error=str(error))
-                remaining.append(leftover)
-        return remaining[::-1]
+    async def _prune(self, applied_work: AppliedWork) -> dict[AppliedResource, str]:
+        """Returns the leftovers that remain, each with the cause."""
+        leftovers = await self._record_ahead(applied_work)
+        if leftovers and not self._claims.settled(self._work):
+            return dict.fromkeys(leftovers, "the hub has yet to write the other Works of this revision")
+        pruner = Leftovers(self._member, self._applied_works, self._claims, applied_work.as_owner())
+        causes = {leftover: cause for leftover in reversed(leftovers) if (cause := await pruner.let_go(leftover))}
+        return dict(reversed(causes.items()))
 
-    async def _apply(self, applier: ObjectApplier) -> list[Outcome]:
+    async def _apply(self, applier: ObjectApplier, leftovers: Iterable[AppliedResource]) -> list[Outcome]:
         """A failure holds up neither its own wave nor a later one."""
         outcomes: dict[int, Outcome] = {}
         first: dict[Identity, Manifest] = {}
@@ -119,20 +120,20 @@ class WorkPass:
         async def apply(manifest: Manifest) -> None:
             outcomes[manifest.identifier.ordinal] = await applier.apply(manifest)
 
-        placed = [manifest.identifier for manifest in first.values()]
+        placed = [*(manifest.identifier for manifest in first.values()), *leftovers]
         self._member.watch(key(self._work), placed)
         for wave in in_waves(first.values()):
             await for_each(wave, apply, at_once=MANIFESTS_AT_ONCE)
         self._member.watch(key(self._work), placed)  # again, for the kinds that were discovered meanwhile
         return [outcomes[ordinal] for ordinal in sorted(outcomes)]
 
-    async def _report(self, outcomes: Sequence[Outcome]) -> float | None:
+    async def _report(self, outcomes: Sequence[Outcome], removal: Verdict | None) -> float | None:
         """Returns the seconds for which the report is held back."""
         work = self._work
-        status = work_status(work, outcomes, now())
+        status = work_status(work, outcomes, now(), removal)
         count_pass(status)
         unreported = not current(work.status.conditions, "Applied", work.metadata.generation)
-        starting = status.conditions[0].status == "True" and status.conditions[1].status == "False"
+        starting = (available := find(status.conditions, "Available")) and available.status == "False"
         if unreported and starting and (left := self._memory.first_seen + FIRST_REPORT_SECONDS - monotonic()) > 0:
             return left
         if status != work.status:

@@ -17,14 +17,16 @@ class Declared:
 
     def __init__(self, client: Client, namespace: str) -> None:
         self._key = Key(namespace, CONFIG_MAP)
-        self._maps = Informer(client, CONFIG_MAPS, _decode, namespace=namespace, fields=f"metadata.name={CONFIG_MAP}")
+        self.informer = Informer(
+            client, CONFIG_MAPS, _decode, namespace=namespace, fields=f"metadata.name={CONFIG_MAP}"
+        )
 
     async def run(self) -> None:
-        await self._maps.run()
+        await self.informer.run()
 
     async def collect(self) -> Observation:
-        await self._maps.filled()
-        return self._maps.get(self._key) or Observation()
+        await self.informer.filled()
+        return self.informer.get(self._key) or Observation()
 
 
 def _decode(config_map: Json) -> Observation:

@@ -17,6 +17,7 @@ COLLECT_SECONDS = 5
 class Observation:
     properties: Mapping[str, str] = field(default_factory=dict)
     usage: ResourceUsage | None = None
+    namespaces: dict[str, str] | None = None
     verdicts: Sequence[Verdict] = ()
     """Conditions of the provider's own."""
 
@@ -33,6 +34,7 @@ class Provider(Protocol):
 class Collection:
     properties: dict[str, PropertyValue]
     usage: ResourceUsage
+    namespaces: dict[str, str]
     verdicts: Sequence[Verdict]
 
 
@@ -41,6 +43,7 @@ async def collect(providers: Sequence[Provider], stored: MemberReport, now: date
     answers = await asyncio.gather(*map(_ask, providers))
     failure = next((answer for answer in answers if isinstance(answer, Verdict)), None)
     properties, usage = dict(stored.properties) if failure else {}, stored.resource_usage
+    namespaces: dict[str, str] = {}
     verdicts = [
         Verdict("ClusterPropertyProviderStarted", "True", "Started", "The property providers are running"),
         failure or Verdict("ClusterPropertyCollectionSucceeded", "True", "PropertiesCollected", "All were collected"),
@@ -50,8 +53,9 @@ async def collect(providers: Sequence[Provider], stored: MemberReport, now: date
             name: PropertyValue(value=value, observation_time=now) for name, value in answer.properties.items()
         }
         usage = answer.usage.model_copy(update={"observation_time": now}) if answer.usage else usage
+        namespaces = answer.namespaces or namespaces
         verdicts += answer.verdicts
-    return Collection(properties, usage, verdicts)
+    return Collection(properties, usage, namespaces, verdicts)
 
 
 async def _ask(provider: Provider) -> Observation | Verdict:

@@ -32,7 +32,8 @@ def test_every_field_has_a_description(kind):
 @every_kind
 def test_the_schema_is_structural(kind):
     for path, field in fields(schema_of(kind)):
-        assert ("type" in field) != ("x-kubernetes-int-or-string" in field), path
+        anything = field.keys() - {"description"} == {"x-kubernetes-preserve-unknown-fields"}
+        assert anything or ("type" in field) != ("x-kubernetes-int-or-string" in field), path
         assert set(field.get("required", ())) <= field.get("properties", {}).keys(), path
 
 
@@ -42,7 +43,8 @@ def test_versions_share_one_schema_and_one_is_stored(kind):
     (stored,) = (version["name"] for version in versions if version["storage"])
     assert stored == "v1beta1" or not CRDS[kind]["group"].endswith(".kubernetes-fleet.io")
     assert all(version["schema"]["openAPIV3Schema"] == schema_of(kind) for version in versions)
-    assert all(version["subresources"] == {"status": {}} for version in versions)
+    subresources = {"status": {}} if "status" in schema_of(kind)["properties"] else {}
+    assert all(version["subresources"] == subresources for version in versions)
 
 
 @every_kind

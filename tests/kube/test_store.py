@@ -15,7 +15,7 @@ def obj(version, uid="first", value=None, **metadata):
 
 
 def new_store():
-    return Store("Thing", lambda each: int(each["value"]), lambda metadata: metadata.get("owner"))
+    return Store("Thing", lambda each: int(each["value"]), lambda each: each["metadata"].get("owner"))
 
 
 def hear(store, event, deleted=False):

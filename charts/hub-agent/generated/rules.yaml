@@ -30,10 +30,17 @@ own:
   - clusterschedulingpolicysnapshots
   - clusterresourcesnapshots
   - clusterresourcebindings
+  - clusterresourceoverrides
+  - clusterresourceoverridesnapshots
   - resourceplacements
   - schedulingpolicysnapshots
   - resourcesnapshots
   - resourcebindings
+  - resourceoverrides
+  - resourceoverridesnapshots
+  - clusterresourceplacementstatuses
+  - clusterresourceenvelopes
+  - resourceenvelopes
   - works
   verbs:
   - get
@@ -59,10 +66,17 @@ own:
   - clusterschedulingpolicysnapshots/finalizers
   - clusterresourcesnapshots/finalizers
   - clusterresourcebindings/finalizers
+  - clusterresourceoverrides/finalizers
+  - clusterresourceoverridesnapshots/finalizers
   - resourceplacements/finalizers
   - schedulingpolicysnapshots/finalizers
   - resourcesnapshots/finalizers
   - resourcebindings/finalizers
+  - resourceoverrides/finalizers
+  - resourceoverridesnapshots/finalizers
+  - clusterresourceplacementstatuses/finalizers
+  - clusterresourceenvelopes/finalizers
+  - resourceenvelopes/finalizers
   - works/finalizers
   verbs:
   - update

@@ -17,6 +17,9 @@ rules:
   - {apiGroups: [rbac.authorization.k8s.io], resources: [roles, rolebindings], verbs: [create, patch]}
   - {apiGroups: [""], resources: [namespaces], verbs: [create, patch, delete]}
   - {apiGroups: [""], resources: [events], verbs: [create, patch]}
+  {{- if .Values.enableStatusMirroring }}
+  - {apiGroups: ["*"], resources: ["*/status"], verbs: [patch]}
+  {{- end }}
   {{- range .Files.Get "generated/rules.yaml" | fromYaml | pluck "own" | first }}
   - {{ toJson . }}
   {{- end }}

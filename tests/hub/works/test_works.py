@@ -3,19 +3,22 @@ from dataclasses import replace
 import pytest
 
 from apis.hashing import digest
+from hub.observed import Observed
 from hub.rollout.step import Health
 from hub.snapshots.resources import Content, Part, Revision
+from hub.works.bundles import Bundle
 from hub.works.progress import progress
 from hub.works.record import WorkRecord
 from hub.works.render import Renderer
-from tests.builders import NOW, manifest
+from tests.builders import NOW, manifest, placement
 from tests.hub.passes import Passes, reported
 
 REVISION = Revision("web-3-snapshot", 3, Content([Part([manifest(name="a")]), Part([manifest(name="b")])]))
 
 
 def render(binding, revision):
-    return Renderer({binding.spec.resource_snapshot_name: revision}, {}).render(binding)
+    revisions = {binding.spec.resource_snapshot_name: revision} if revision else {}
+    return Renderer(Observed(placement(), None, revision, revisions, {}, [], []), {}).render(binding)
 
 
 def bound(namespace=""):
@@ -66,7 +69,7 @@ def test_a_new_revision_with_the_same_content_leaves_the_spec_and_others_labels(
 
 def test_a_work_that_was_edited_by_hand_is_repaired():
     work = render(bound(), REVISION)[0]
-    assert work.changes_to(stored(replace(work, part=Part([])))).keys() == {"/spec"}
+    assert work.changes_to(stored(replace(work, bundle=Bundle("work", [])))).keys() == {"/spec"}
 
 
 @pytest.mark.parametrize(
@@ -102,5 +105,5 @@ def test_works_are_synchronized_only_if_none_is_missing_or_left_over():
 
 def test_works_of_a_revision_that_is_gone_still_report():
     works = [stored(work, {}) for work in render(bound(), REVISION)]
-    assert progress(bound(), None, works).available
-    assert not progress(bound(), None, []).available
+    assert progress(bound(), render(bound(), None), works).available
+    assert not progress(bound(), render(bound(), None), []).available

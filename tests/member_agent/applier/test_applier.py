@@ -7,8 +7,9 @@ from apis.strategy import ApplyStrategy
 from apis.work import Work
 from member_agent.applier.availability import AVAILABLE, UNTRACKABLE
 from member_agent.applier.manifests import fingerprint, in_waves, manifests_of
+from member_agent.applier.outcome import APPLIED, Outcome
 from member_agent.applier.ownership import objection, only_we_manage, other_owners
-from member_agent.applier.report import APPLIED, Outcome, applied_work_status, recorded, work_status
+from member_agent.applier.report import applied_work_status, recorded, work_status
 from tests.builders import NOW, after, manifest, reasons
 
 RBAC, SPEC_HASH = "rbac.authorization.k8s.io/v1", "kubernetes-fleet.io/spec-hash"
@@ -149,7 +150,7 @@ def test_an_oversized_status_keeps_what_is_in_trouble():
 
 def test_what_failed_or_is_left_over_stays_on_record_for_pruning():
     work, leftover = work_of(manifest(name="a"), manifest(name="b")), recorded(parsed(manifest(name="c")).identifier)
-    record = applied_work_status(outcomes_of(work, AVAILABLE, None), [leftover])
+    record = applied_work_status(outcomes_of(work, AVAILABLE, None), [leftover], {})
     assert [(each.name, each.uid) for each in record.applied_resources] == [("a", "uid")]
     assert [each.name for each in record.pending_resources] == ["b", "c"]
 

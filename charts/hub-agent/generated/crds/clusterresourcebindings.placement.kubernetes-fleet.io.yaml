@@ -35,6 +35,10 @@ spec:
     - name: ResourcesApplied
       type: string
       jsonPath: .status.conditions[?(@.type=="Applied")].status
+    - name: Blocked
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Removed")].message
+      priority: 1
     - name: ResourceAvailable
       type: string
       jsonPath: .status.conditions[?(@.type=="Available")].status
@@ -344,6 +348,9 @@ spec:
                   - targetClusterObservedGeneration
                 maxItems: 100
                 description: Applied objects that have changed on the member.
+              omittedDriftedPlacements:
+                type: integer
+                description: How many more such objects there are than driftedPlacements lists.
               diffedPlacements:
                 type: array
                 items:
@@ -423,6 +430,9 @@ spec:
                   - firstDiffedObservedTime
                 maxItems: 100
                 description: Objects that are not applied and differ on the member.
+              omittedDiffedPlacements:
+                type: integer
+                description: How many more such objects there are than diffedPlacements lists.
               conditions:
                 type: array
                 items:
@@ -492,6 +502,10 @@ spec:
     - name: ResourcesApplied
       type: string
       jsonPath: .status.conditions[?(@.type=="Applied")].status
+    - name: Blocked
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Removed")].message
+      priority: 1
     - name: ResourceAvailable
       type: string
       jsonPath: .status.conditions[?(@.type=="Available")].status

@@ -847,6 +847,9 @@ spec:
                         - targetClusterObservedGeneration
                       maxItems: 100
                       description: Applied objects that have changed on the member.
+                    omittedDriftedPlacements:
+                      type: integer
+                      description: How many more such objects there are than driftedPlacements lists.
                     diffedPlacements:
                       type: array
                       items:
@@ -926,6 +929,9 @@ spec:
                         - firstDiffedObservedTime
                       maxItems: 100
                       description: Objects that are not applied and differ on the member.
+                    omittedDiffedPlacements:
+                      type: integer
+                      description: How many more such objects there are than diffedPlacements lists.
                     clusterName:
                       type: string
                       description: The cluster.

@@ -27,6 +27,10 @@ spec:
     - name: Available
       type: string
       jsonPath: .status.conditions[?(@.type=="Available")].status
+    - name: Blocked
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Removed")].message
+      priority: 1
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
@@ -374,6 +378,10 @@ spec:
     - name: Available
       type: string
       jsonPath: .status.conditions[?(@.type=="Available")].status
+    - name: Blocked
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Removed")].message
+      priority: 1
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp

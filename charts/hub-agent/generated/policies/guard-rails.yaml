@@ -30,6 +30,18 @@ spec:
       - v1beta1
       - v1
       resources:
+      - clusterresourceplacementstatuses
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      scope: '*'
+    - apiGroups:
+      - placement.kubernetes-fleet.io
+      apiVersions:
+      - v1beta1
+      - v1
+      resources:
       - clusterschedulingpolicysnapshots
       operations:
       - CREATE
@@ -88,6 +100,30 @@ spec:
       - v1beta1
       resources:
       - resourcebindings
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      scope: '*'
+    - apiGroups:
+      - placement.kubernetes-fleet.io
+      apiVersions:
+      - v1beta1
+      - v1
+      resources:
+      - clusterresourceoverridesnapshots
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      scope: '*'
+    - apiGroups:
+      - placement.kubernetes-fleet.io
+      apiVersions:
+      - v1beta1
+      - v1
+      resources:
+      - resourceoverridesnapshots
       operations:
       - CREATE
       - UPDATE

@@ -78,6 +78,10 @@ spec:
                     uid:
                       type: string
                       description: The object's uid, once it is applied.
+                    finished:
+                      type: string
+                      description: 'For a Job that has run: a digest of the spec that it ran with. It is not run again with
+                        the same.'
                   required:
                   - ordinal
                 description: The objects that are applied.
@@ -111,6 +115,10 @@ spec:
                     uid:
                       type: string
                       description: The object's uid, once it is applied.
+                    finished:
+                      type: string
+                      description: 'For a Job that has run: a digest of the spec that it ran with. It is not run again with
+                        the same.'
                   required:
                   - ordinal
                 description: 'Other objects that this may own: those about to be applied, those that failed, and those still

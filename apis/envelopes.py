@@ -1,0 +1,36 @@
+"""Envelopes, which carry objects that are to exist on members and not on the hub."""
+
+from typing import Annotated
+
+from apis.meta import Api, Object
+from apis.model import Json, Schema
+from apis.names import PLACEMENT_GROUP
+from apis.placement import CATEGORIES
+
+
+class _Envelope(Object):
+    data: Annotated[
+        dict[str, Annotated[Json, Schema({"x-kubernetes-preserve-unknown-fields": True})]],
+        Schema(minProperties=1, maxProperties=50),
+    ]
+    """The manifests. The keys are only names for them."""
+
+
+def _api(kind: str, *, namespaced: bool) -> Api:
+    return Api(PLACEMENT_GROUP, kind, f"{kind.lower()}s", namespaced, also_served=(), categories=CATEGORIES)
+
+
+class ClusterResourceEnvelope(_Envelope):
+    """Cluster-scoped objects for members. A placement selects the envelope, and members get what is in it."""
+
+    api = _api("ClusterResourceEnvelope", namespaced=False)
+
+
+class ResourceEnvelope(_Envelope):
+    """Objects of its namespace for members. A placement selects the envelope, and members get what is in it."""
+
+    api = _api("ResourceEnvelope", namespaced=True)
+
+
+def is_envelope(group: str, kind: str) -> bool:
+    return group == PLACEMENT_GROUP and kind in (ClusterResourceEnvelope.api.kind, ResourceEnvelope.api.kind)

@@ -1,0 +1,62 @@
+"""Which overrides reach which placements, objects and clusters. Pure."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import orjson
+
+from apis.overrides import Override, OverrideSpec
+from apis.placement import Placement
+from apis.reports import ResourceIdentifier
+from hub.snapshots.resources import Content
+
+LABEL_VARIABLE = re.compile(r"\$\{MEMBER-CLUSTER-LABEL-KEY-([^}]*)(\}?)")
+NAME_VARIABLE = "${MEMBER-CLUSTER-NAME}"
+
+
+def named_placement(spec: OverrideSpec, namespace: str) -> tuple[str, str] | None:
+    """The namespace and name of the one placement that the override is for. `namespace` is the override's."""
+    return (namespace if spec.placement.scope == "Namespaced" else "", spec.placement.name) if spec.placement else None
+
+
+def concerns(spec: OverrideSpec, namespace: str, placement: Placement, content: Content) -> bool:
+    meant = named_placement(spec, namespace) in (None, (placement.metadata.namespace, placement.name))
+    return meant and any(reaches(spec, namespace, it) for it in content.unpacked_identifiers)
+
+
+def reaches(spec: OverrideSpec, namespace: str, it: ResourceIdentifier) -> bool:
+    for selector in spec.selectors:
+        same = (selector.group, selector.version, selector.kind, selector.name) == (
+            it.group,
+            it.version,
+            it.kind,
+            it.name,
+        )
+        if same and it.namespace == namespace:
+            return True
+        if not namespace and (selector.group, selector.kind, selector.name) == ("", "Namespace", it.namespace or None):
+            return True
+    return False
+
+
+def labels_read(spec: OverrideSpec) -> Iterator[str]:
+    """The keys of the cluster labels on which the override's effect depends."""
+    for rule in spec.policy.override_rules:
+        for term in rule.cluster_selector.cluster_selector_terms if rule.cluster_selector else ():
+            yield from (each.key for each in term.label_selector.requirements()) if term.label_selector else ()
+        values = orjson.dumps([patch.value for patch in rule.json_patch_overrides]).decode()
+        yield from (key for key, _ in LABEL_VARIABLE.findall(values))
+
+
+def collisions(override: Override, others: Iterable[Override]) -> Iterator[tuple[Override, str]]:
+    """Each other override of its kind and namespace that can change the same object in the same placement."""
+
+    def selected(each: Override) -> set[tuple[str, str, str]]:
+        return {(selector.group, selector.kind, selector.name) for selector in each.spec.selectors}
+
+    namespace = override.metadata.namespace
+    for other in others:
+        placements = {named_placement(each.spec, namespace) for each in (override, other)} - {None}
+        rival = other.metadata.namespace == namespace and other.name != override.name and not other.deleting
+        if rival and len(placements) < 2 and (shared := selected(override) & selected(other)):
+            yield other, " ".join(min(shared)[1:])

@@ -1,0 +1,42 @@
+"""Override snapshots. Pure."""
+
+import base64
+from collections.abc import Iterable
+
+from apis.hashing import digest, fitted
+from apis.meta import ObjectMeta
+from apis.model import Json
+from apis.names import Label
+from apis.overrides import ClusterResourceOverrideSnapshot, Override, OverrideSnapshot, ResourceOverrideSnapshot
+from hub.snapshots.numbering import number
+
+HISTORY = 10
+
+
+def parent_label(name: str) -> str:
+    return fitted(name, 63)
+
+
+def override_index(snapshot: OverrideSnapshot) -> int:
+    return number(snapshot.metadata.labels.get(Label.OVERRIDE_INDEX))
+
+
+def current_snapshot(override: Override, snapshots: Iterable[OverrideSnapshot]) -> OverrideSnapshot | None:
+    """The newest, if it holds the override as it is. Labels play no part, so a switch-over leaves no gap."""
+    newest = max(snapshots, key=override_index, default=None)
+    owned = newest and any(owner.uid == override.metadata.uid for owner in newest.metadata.owner_references)
+    return newest if newest and owned and newest.spec.override_spec == override.spec else None
+
+
+def new_override_snapshot(override: Override, index: int) -> Json:
+    namespace, spec = override.metadata.namespace, override.spec.to_json()
+    api = (ResourceOverrideSnapshot if namespace else ClusterResourceOverrideSnapshot).api
+    metadata = ObjectMeta(
+        name=f"{fitted(override.name, 240)}-{index}",
+        namespace=namespace,
+        labels={Label.OVERRIDE: parent_label(override.name), Label.OVERRIDE_INDEX: str(index), Label.LATEST: "true"},
+        owner_references=(override.as_owner(controller=True, blocking=True),),
+    )
+    hashed = base64.b64encode(digest(spec).encode()).decode()
+    content = {"metadata": metadata.to_json(), "spec": {"overrideSpec": spec, "overrideHash": hashed}}
+    return {"apiVersion": api.api_version, "kind": api.kind} | content

@@ -1,0 +1,65 @@
+"""What a binding is rolled out to: a revision, its overrides, and the cluster labels that those read. Pure."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+import orjson
+
+from apis.binding import Binding, BindingState
+from apis.names import Annotation
+from apis.overrides import OverrideSnapshot
+from apis.reports import NamespacedName
+from hub.overrides.matching import labels_read
+
+
+class Release(NamedTuple):
+    revision: str
+    cluster_overrides: tuple[str, ...] = ()
+    overrides: tuple[NamespacedName, ...] = ()
+    labels: str | None = None
+    """As JSON. They are pinned, so that relabelling a cluster is rolled out like any other change."""
+
+    @classmethod
+    def of(cls, binding: Binding) -> "Release":
+        spec, labels = binding.spec, binding.metadata.annotations.get(Annotation.OVERRIDE_LABELS)
+        return cls(
+            spec.resource_snapshot_name,
+            spec.cluster_resource_override_snapshots,
+            spec.resource_override_snapshots,
+            labels,
+        )
+
+    @classmethod
+    def for_cluster(cls, revision: str, overrides: Iterable[OverrideSnapshot], labels: Mapping[str, str]) -> "Release":
+        """With those of the overrides that have a rule for a cluster of these labels."""
+        used = [
+            it for it in overrides if any(rule.matches(labels) for rule in it.spec.override_spec.policy.override_rules)
+        ]
+        if not used:
+            return cls(revision)
+        names = sorted((it.metadata.namespace, it.name) for it in used)
+        read = {key: labels[key] for it in used for key in labels_read(it.spec.override_spec) if key in labels}
+        return cls(
+            revision,
+            tuple(name for namespace, name in names if not namespace),
+            tuple(NamespacedName(namespace=namespace, name=name) for namespace, name in names if namespace),
+            orjson.dumps(read, option=orjson.OPT_SORT_KEYS).decode(),
+        )
+
+    @property
+    def override_names(self) -> Iterator[tuple[str, str]]:
+        """Namespace and name, in the order in which they are used."""
+        yield from (("", name) for name in self.cluster_overrides)
+        yield from ((it.namespace, it.name) for it in self.overrides)
+
+    def bind(self, binding: Binding) -> Binding:
+        if binding.spec.state == BindingState.BOUND and Release.of(binding) == self:
+            return binding
+        annotations = {k: v for k, v in binding.metadata.annotations.items() if k != Annotation.OVERRIDE_LABELS}
+        pinned = {} if self.labels is None else {Annotation.OVERRIDE_LABELS: self.labels}
+        return binding.with_metadata(annotations=annotations | pinned).with_spec(
+            state=BindingState.BOUND,
+            resource_snapshot_name=self.revision,
+            cluster_resource_override_snapshots=self.cluster_overrides,
+            resource_override_snapshots=self.overrides,
+        )

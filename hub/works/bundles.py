@@ -1,0 +1,77 @@
+"""A revision's objects as one cluster gets them: one bundle for each Work, with overrides and shares applied."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+
+from apis.envelopes import is_envelope
+from apis.hashing import digest, encode
+from apis.model import Json
+from apis.reports import EnvelopeIdentifier
+from hub.selection.order import identify, is_manifest
+from hub.snapshots.resources import Content
+
+_COMPARED_METADATA = ("name", "generateName", "namespace", "labels", "annotations", "finalizers")
+
+
+class EnvelopeError(ValueError):
+    """An envelope holds something that cannot be placed."""
+
+
+def manifests_digest(manifests: Iterable[Json]) -> str:
+    """The same before and after the API server has stored the manifests, which tidies their metadata."""
+
+    def tidied(metadata: object) -> object:
+        return (
+            {name: metadata[name] for name in _COMPARED_METADATA if metadata.get(name)}
+            if isinstance(metadata, dict)
+            else metadata
+        )
+
+    return digest([manifest | {"metadata": tidied(manifest.get("metadata") or {})} for manifest in manifests])
+
+
+@dataclass(frozen=True)
+class Bundle:
+    suffix: str
+    """Of the Work's name."""
+    objects: Sequence[Json]
+    envelope: EnvelopeIdentifier | None = None
+
+    @cached_property
+    def digest(self) -> str:
+        return manifests_digest(self.objects)
+
+
+def bundles_of(content: Content, adapt: Callable[[Json], Json | None]) -> list[Bundle]:
+    """`adapt` gives an object as the cluster gets it, or None to leave it out."""
+    return [
+        Bundle(bundle.suffix, [*filter(None, map(adapt, bundle.objects))], bundle.envelope)
+        for bundle in list(_unpacked(content))
+    ]
+
+
+def _unpacked(content: Content) -> Iterator[Bundle]:
+    for index, part in enumerate(content.parts):
+        suffix, plain, envelopes = str(index - 1) if index else "work", [], []
+        for obj in part.objects:
+            it = identify(obj)
+            if not is_envelope(it.group, it.kind):
+                plain.append(obj)
+                continue
+            envelope = EnvelopeIdentifier.model_validate({"type": it.kind, "namespace": it.namespace, "name": it.name})
+            tag = sha256(f"{it.kind}/{it.namespace}/{it.name}".encode()).hexdigest()[:16]
+            envelopes.append(Bundle(f"{suffix}-envelope-{tag}", _opened(obj), envelope))
+        yield from (Bundle(suffix, plain), *envelopes)
+
+
+def _opened(envelope: Json) -> list[Json]:
+    it = identify(envelope)
+    for name, manifest in sorted(envelope["data"].items()):
+        if not is_manifest(manifest):
+            raise EnvelopeError(f"{it}: the entry {name} needs apiVersion, kind and metadata, as any manifest does")
+        if (manifest["metadata"].get("namespace") or "") != it.namespace:
+            cure = f"set its metadata.namespace to {it.namespace}" if it.namespace else "move it to a ResourceEnvelope"
+            raise EnvelopeError(f"{it}: the entry {name} is not of the envelope's scope: {cure}")
+    return sorted(envelope["data"].values(), key=encode, reverse=True)

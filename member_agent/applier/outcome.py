@@ -1,0 +1,31 @@
+"""What a pass found or did for one manifest."""
+
+from dataclasses import dataclass
+
+from apis.conditions import Verdict
+from apis.model import Json
+from apis.reports import Difference
+from apis.work import ManifestIdentifier, ReplicaReport
+
+APPLIED = Verdict("Applied", "True", "Applied", "It is applied")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    identifier: ManifestIdentifier
+    applied: Verdict
+    """Or, under ReportDiff, DiffReported."""
+    available: Verdict | None = None
+    uid: str = ""
+    generation: int = 0
+    replicas: ReplicaReport | None = None
+    drifts: tuple[Difference, ...] = ()
+    diffs: tuple[Difference, ...] = ()
+    status: Json | None = None
+    """The object's, if the Work asks for it."""
+    finished: str = ""
+    """The digest of a Job that counts as run."""
+
+    @classmethod
+    def failed(cls, identifier: ManifestIdentifier, reason: str, message: str, generation: int = 0) -> "Outcome":
+        return cls(identifier, Verdict("Applied", "False", reason, message), generation=generation)
