@@ -1,6 +1,7 @@
 """The smallest objects that the cases need."""
 
 CRP, RP, MEMBER = "ClusterResourcePlacement", "ResourcePlacement", "MemberCluster"
+REPLICA_SPREAD = "ReplicaSpread"
 CLUSTER_API, PLACEMENT_API = "cluster.kubernetes-fleet.io/v1beta1", "placement.kubernetes-fleet.io/v1beta1"
 RBAC = "rbac.authorization.k8s.io"
 CONFIG_MAPS = {"group": "", "version": "v1", "kind": "ConfigMap"}
@@ -11,9 +12,15 @@ def manifest(api_version, kind, name, namespace="", **fields):
     return {"apiVersion": api_version, "kind": kind, "metadata": metadata, **fields}
 
 
+def targeting(kind, name="web"):
+    return {"targetRef": {"apiVersion": "apps/v1", "kind": kind, "name": name}}
+
+
 def with_spec(kind, name, spec):
     if kind == MEMBER:
         return manifest(CLUSTER_API, kind, name, spec={"identity": {"kind": "User", "name": "nobody"}} | spec)
+    if kind == REPLICA_SPREAD:
+        return manifest("fleethub.dev/v1alpha1", kind, name, "default", spec=targeting("Deployment") | spec)
     namespace = "default" if kind == RP else ""
     return manifest(PLACEMENT_API, kind, name, namespace, spec={"resourceSelectors": [CONFIG_MAPS]} | spec)
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from e2e.admission.objects import CONFIG_MAPS, CRP, MEMBER, RP
+from e2e.admission.objects import CONFIG_MAPS, CRP, MEMBER, REPLICA_SPREAD, RP, targeting
 
 NAMESPACES = {"group": "", "version": "v1", "kind": "Namespace"}
 NARROWED = NAMESPACES | {"name": "app", "selectionScope": "NamespaceWithResourceSelectors"}
@@ -111,6 +111,18 @@ def _limit(name, accepted, refused):
     return Case(f"as {name}, use", *(strategy(rollingUpdate={name: value}) for value in (accepted, refused)))
 
 
+def _subsets(policy, field, *values):
+    return {"policy": policy, "subsets": [{"name": f"s{index}", field: value} for index, value in enumerate(values)]}
+
+
+def _caps(*values):
+    return _subsets("Subsets", "maxReplicas", *values)
+
+
+def _spread(says, accepted, refused, stored=None):
+    return Case(says, accepted, refused, stored, kinds=(REPLICA_SPREAD,))
+
+
 _TWO_OF = {"numberOfClusters": 2}
 _ACCESSIBLE = {"statusReportingScope": "NamespaceAccessible"}
 _SERVER_SIDE = {"serverSideApplyConfig": {"force": True}}
@@ -204,6 +216,24 @@ CASES = [
     Case("taint's key", tainted(("example.com/gpu", "")), tainted(("Example.com/gpu", "")), kinds=(MEMBER,)),
     Case("taint's value", tainted(("a", "b.c")), tainted(("a", "b c")), kinds=(MEMBER,)),
     Case("this taint only once", tainted(("a", "b"), ("a", "c")), tainted(("a", "b"), ("a", "b")), kinds=(MEMBER,)),
+    _spread("targetRef cannot change", {"policy": "EvenSpread"}, targeting("Deployment", "api"), stored={}),
+    _spread("Subsets needs subsets", _caps(None), _caps()),
+    _spread("subsets go with policy", _subsets(None, "weight", 1), _subsets("EvenSpread", "weight", None)),
+    _spread("subsets take weight", _subsets("Weighted", "weight", 0, 2), _subsets("Weighted", "maxReplicas", 1)),
+    _spread("subsets take weight", _caps(1), _subsets("Subsets", "weight", 1)),
+    _spread("name must be unique", _subsets("Subsets", "name", "a", "b"), _subsets("Subsets", "name", "a", "b", "a")),
+    _spread("maxReplicas must be 0 or more", _caps(0), _caps(-1)),
+    _spread("all numbers or all percentages", _caps("20%", None), _caps("20%", 5)),
+    _spread("add up to 100% or less", _caps("20%", "20%", "60%", None), _caps("20%", "21%", "60%")),
+    *(
+        _spread("numbers for a StatefulSet", targeting(kind) | _caps(5, None), targeting(kind) | _caps("50%"))
+        for kind in ("StatefulSet", "AdvancedStatefulSet")
+    ),
+    _spread(
+        "must not exceed maxClusters",
+        {"autoscale": {"maxClusters": 1}},
+        {"autoscale": {"minClusters": 3, "maxClusters": 2}},
+    ),
 ]
 
 NAMED_CASES = {f"{kind.lower()}-{number}": (kind, case) for number, case in enumerate(CASES) for kind in case.kinds}

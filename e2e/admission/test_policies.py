@@ -7,6 +7,7 @@ from apis.admission.checks import Check, spec_policy
 from apis.cluster import MemberCluster
 from apis.crd import custom_resource_definition
 from apis.placement import ClusterResourcePlacement, ResourcePlacement
+from apis.spread import ReplicaSpread
 from e2e.admission.guard_cases import GUARDED, MEMBER_RIGHTS, NO_WORKLOADS, OWN_MEMBER_CLUSTER
 from e2e.admission.spec_cases import CASES, LONG_NAME
 from e2e.harness import eventually
@@ -14,7 +15,7 @@ from e2e.harness import eventually
 POLICY = "ValidatingAdmissionPolicy"
 DOCUMENTS = [*spec_policies(), *guard_rails(), *no_workloads()]
 POLICIES = [obj for obj in DOCUMENTS if obj["kind"] == POLICY]
-COVERED_KINDS = (ClusterResourcePlacement, ResourcePlacement, MemberCluster)
+COVERED_KINDS = (ClusterResourcePlacement, ResourcePlacement, MemberCluster, ReplicaSpread)
 
 
 def messages(node):

@@ -1,6 +1,6 @@
 import pytest
 
-from e2e.admission.objects import CONFIG_MAPS, CRP, MEMBER, RP, with_spec
+from e2e.admission.objects import CONFIG_MAPS, CRP, MEMBER, REPLICA_SPREAD, RP, with_spec
 from e2e.admission.spec_cases import (
     GPU,
     LONG_NAME,
@@ -41,9 +41,10 @@ def test_v1_is_no_way_around_and_the_refusal_names_the_culprit(admin):
 
 
 def test_an_object_stored_with_a_fault_stays_editable_and_deletable(admin, stored_with_faults):
-    assert {obj["kind"] for obj in stored_with_faults} == {CRP, RP, MEMBER}
+    assert {obj["kind"] for obj in stored_with_faults} == {CRP, RP, MEMBER, REPLICA_SPREAD}
+    edits = {MEMBER: {"heartbeatPeriodSeconds": 5}, REPLICA_SPREAD: {"maxReplicasPerCluster": 5}}
     for obj in stored_with_faults:
-        edit = {"heartbeatPeriodSeconds": 5} if obj["kind"] == MEMBER else {"revisionHistoryLimit": 5}
+        edit = edits.get(obj["kind"], {"revisionHistoryLimit": 5})
         assert admin.patch(obj, {"metadata": {"finalizers": ["example.com/hold"]}}) is None
         assert admin.patch(obj, {"status": {"conditions": []}}, "status") is None
         assert admin.patch(obj, {"spec": edit}) is None
