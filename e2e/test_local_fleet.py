@@ -81,7 +81,7 @@ def test_a_failed_up_names_the_cause_and_the_log(directory):
     assert processes_in(directory) == []
 
 
-def test_the_demo_places_both_apps_and_cleans_up(directory):
+def test_the_demo_places_and_spreads_its_apps_and_cleans_up(directory):
     demo = fleethub("demo", "--dir", directory.path)
     assert demo.returncode == 0, demo.stderr
     assert "\x1b" not in demo.stdout
@@ -90,6 +90,8 @@ def test_the_demo_places_both_apps_and_cleans_up(directory):
     assert picks[3:] == [("member-1", "yes"), ("member-3", "yes"), ("member-2", "no")]
     arrived = re.findall(r"^member-\d +Namespace.*", demo.stdout, re.MULTILINE)
     assert [row.count("Deployment (2/2 ready)") for row in arrived] == [2, 1, 2]
+    shares = re.findall(r"^member-\d +zone-(\w) +([1-9]\d*) +(\d+) *$", demo.stdout, re.MULTILINE)
+    assert shares == [(zone, share, share) for share in "25" for zone in "ab"]
     assert processes_in(directory) == []
 
 

@@ -61,7 +61,7 @@ def demo(
         ),
     ] = None,
 ) -> None:
-    """Start a local fleet, place two apps on it, show the outcome, and stop it."""
+    """Start a local fleet, place and spread apps on it, show the outcome, and stop it."""
     with _local_extra():
         from fleethub.local.demo.tour import run_demo
         from fleethub.local.directory import FleetDirectory

@@ -8,11 +8,12 @@ from rich.text import Text
 from apis.cluster import MemberCluster
 from apis.names import Label, Property
 from apis.snapshots import ClusterSchedulingPolicySnapshot
+from apis.spread import ReplicaSpread
 from fleethub.local.directory import FleetDirectory
 from fleethub.local.members import ZONE_LABEL, Member
 from kube.client import Client, connect
 from kube.connection import Credentials
-from kube.resource import CONFIG_MAPS, DEPLOYMENTS, NAMESPACES, Key, Resource
+from kube.resource import CONFIG_MAPS, DEPLOYMENTS, NAMESPACES, Key, Resource, path
 
 _SERVICES = Resource("", "v1", "Service", "services", True)
 
@@ -72,6 +73,17 @@ async def _arrived(member: Client, app: str) -> Text:
         elif obj:
             found.append(kind.kind)
     return Text(", ".join(found), "green") if found else Text("nothing", "dim")
+
+
+async def shares(directory: FleetDirectory, hub: Client, spread: Key) -> Table:
+    """The Deployment has its spread's name."""
+    rows = []
+    for entry in ReplicaSpread.model_validate(await hub.read(path(ReplicaSpread.api, *spread))).status.placements:
+        async with connect(Credentials(directory.kubeconfig, entry.cluster_name)) as member:
+            deployment = await member.get(DEPLOYMENTS, spread) or {}
+        ready = deployment.get("status", {}).get("readyReplicas", 0)
+        rows.append((entry.cluster_name, entry.zone_name, str(entry.replicas), str(ready)))
+    return Table(("Member", "Zone", "Share", "Ready on the member"), rows)
 
 
 async def _clusters(hub: Client) -> list[MemberCluster]:

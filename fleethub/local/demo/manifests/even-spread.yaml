@@ -1,0 +1,1 @@
+../../../../examples/spread/even-spread.yaml
