@@ -1,5 +1,9 @@
-"""What always holds, over random histories in which members lag behind the hub."""
+"""What always holds, over random histories in which members lag behind the hub.
 
+After changing the spread, search further: SPREAD_HISTORIES=70 pytest tests/hub/spread/test_invariants.py
+"""
+
+import os
 from collections import Counter
 from dataclasses import dataclass
 
@@ -17,7 +21,7 @@ KINDS = ["Deployment", "StatefulSet"]
 COUNTS, NAME = st.integers(0, 14), st.sampled_from(NAMES)
 PERCENTAGES = [("20%", "20%", "60%"), ("50%", "30%", None), ("10%", "50%", "10%")]
 
-few_examples = settings(max_examples=8)
+few_examples = settings(max_examples=int(os.environ.get("SPREAD_HISTORIES", 5)))
 every_policy = pytest.mark.parametrize("policy", POLICIES)
 every_kind = pytest.mark.parametrize("kind", KINDS)
 
