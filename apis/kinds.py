@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from apis.binding import Binding, ClusterResourceBinding, ResourceBinding
 from apis.cluster import InternalMemberCluster, MemberCluster
 from apis.envelopes import ClusterResourceEnvelope, ResourceEnvelope
+from apis.evictions import DisruptionBudget, Eviction
 from apis.meta import Object
 from apis.overrides import (
     ClusterResourceOverride,
@@ -25,6 +26,17 @@ from apis.snapshots import (
     SchedulingPolicySnapshot,
 )
 from apis.spread import ReplicaSpread
+from apis.staged import (
+    Approval,
+    ApprovalRequest,
+    ClusterApprovalRequest,
+    ClusterStagedUpdateRun,
+    ClusterStagedUpdateStrategy,
+    StagedUpdateRun,
+    StagedUpdateStrategy,
+    UpdateRun,
+    UpdateStrategy,
+)
 from apis.work import AppliedWork, Work
 
 
@@ -38,6 +50,9 @@ class Family:
     binding: type[Binding]
     override: type[Override]
     override_snapshot: type[OverrideSnapshot]
+    run: type[UpdateRun]
+    strategy: type[UpdateStrategy]
+    approval: type[Approval]
 
 
 CLUSTER_SCOPED = Family(
@@ -47,6 +62,9 @@ CLUSTER_SCOPED = Family(
     ClusterResourceBinding,
     ClusterResourceOverride,
     ClusterResourceOverrideSnapshot,
+    ClusterStagedUpdateRun,
+    ClusterStagedUpdateStrategy,
+    ClusterApprovalRequest,
 )
 NAMESPACED = Family(
     ResourcePlacement,
@@ -55,6 +73,9 @@ NAMESPACED = Family(
     ResourceBinding,
     ResourceOverride,
     ResourceOverrideSnapshot,
+    StagedUpdateRun,
+    StagedUpdateStrategy,
+    ApprovalRequest,
 )
 
 
@@ -70,6 +91,8 @@ HUB_KINDS: tuple[type[Object], ...] = (
     ClusterResourcePlacementStatus,
     ClusterResourceEnvelope,
     ResourceEnvelope,
+    Eviction,
+    DisruptionBudget,
     Work,
     ClusterProfile,
     ReplicaSpread,

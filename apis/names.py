@@ -21,6 +21,10 @@ class Label:
     POLICY_INDEX = "kubernetes-fleet.io/policy-index"
     RESOURCE_INDEX = "kubernetes-fleet.io/resource-index"
     OVERRIDE = "kubernetes-fleet.io/parent-resource-override"
+    RUN = "kubernetes-fleet.io/targetUpdateRun"
+    STAGE = "kubernetes-fleet.io/targetUpdatingStage"
+    TASK_TYPE = "kubernetes-fleet.io/taskType"
+    LATEST_APPROVAL = "kubernetes-fleet.io/isLatestUpdateRunApproval"
     OVERRIDE_INDEX = "kubernetes-fleet.io/override-index"
     ENVELOPE_KIND = "kubernetes-fleet.io/envelope-work"
     ENVELOPE_NAME = "kubernetes-fleet.io/envelope-name"
@@ -53,6 +57,8 @@ class Annotation:
     OVERRIDE_LABELS = "fleethub.dev/override-labels"
     ENVELOPE_NAME = "fleethub.dev/envelope-name"
     WORK_PREFIX = "fleethub.dev/work-prefix"
+    RUN_UID = "fleethub.dev/run-uid"
+    PLACEMENT_NAMESPACE = "fleethub.dev/placement-namespace"
     ABANDON = "fleethub.dev/abandon"
 
 
@@ -60,6 +66,7 @@ class Finalizer:
     MEMBER = "kubernetes-fleet.io/membercluster-finalizer"
     PLACEMENT = "kubernetes-fleet.io/crp-cleanup"
     OVERRIDE = "kubernetes-fleet.io/override-cleanup"
+    RUN = "kubernetes-fleet.io/stagedupdaterun-finalizer"
     PROFILE = "kubernetes-fleet.io/cluster-profile-cleanup"
     SCHEDULER = "kubernetes-fleet.io/scheduler-cleanup"
     SCHEDULER_BINDING = "kubernetes-fleet.io/scheduler-crb-cleanup"

@@ -6,14 +6,16 @@ from typing import Any
 
 from apis.binding import Binding
 from apis.cluster import InternalMemberCluster, MemberCluster
+from apis.evictions import DisruptionBudget, Eviction
 from apis.kinds import CLUSTER_SCOPED, NAMESPACED, Family
 from apis.meta import Stored
 from apis.model import Json
-from apis.names import Label
+from apis.names import Annotation, Label
 from apis.overrides import Override, OverrideSnapshot
 from apis.placement import ClusterResourcePlacementStatus, Placement
 from apis.snapshots import PolicySnapshot
 from apis.spread import ReplicaSpread
+from apis.staged import Approval, UpdateRun, UpdateStrategy
 from apis.work import Work
 from hub.overrides.snapshots import parent_label
 from hub.works.record import WorkRecord
@@ -48,6 +50,15 @@ def _placement_of_work(work: Json) -> Key | None:
     return Key(labels.get(Label.PLACEMENT_NAMESPACE, ""), name) if name else None
 
 
+def _placement_of_run(run: Json) -> Key:
+    return Key(key_of(run).namespace, run["spec"]["placementName"])
+
+
+def _placement_of_eviction(eviction: Json) -> Key:
+    namespace = eviction["metadata"].get("annotations", {}).get(Annotation.PLACEMENT_NAMESPACE, "")
+    return Key(namespace, eviction["spec"]["placementName"])
+
+
 def _as_parent(override: Json) -> Key:
     namespace, name = key_of(override)
     return Key(namespace, parent_label(name))
@@ -65,6 +76,9 @@ class FamilyCaches:
     bindings: Objects[Binding]
     overrides: Objects[Override]
     override_snapshots: Objects[OverrideSnapshot]
+    runs: Objects[UpdateRun]
+    strategies: Objects[UpdateStrategy]
+    approvals: Objects[Approval]
 
     @classmethod
     def of(cls, client: Client, kinds: Family) -> "FamilyCaches":
@@ -82,6 +96,9 @@ class FamilyCaches:
                 kinds.override_snapshot.model_validate,
                 owner=_labelled(Label.OVERRIDE),
             ),
+            Objects(client, kinds.run.api, kinds.run.model_validate, owner=_placement_of_run),
+            Objects(client, kinds.strategy.api, kinds.strategy.model_validate),
+            Objects(client, kinds.approval.api, kinds.approval.model_validate, owner=_labelled(Label.RUN)),
         )
 
 
@@ -93,6 +110,8 @@ class Caches:
         self.spreads = Objects(client, ReplicaSpread.api, ReplicaSpread.model_validate, owner=namespace_of)
         copy = ClusterResourcePlacementStatus
         self.status_copies = Objects(client, copy.api, copy.model_validate, owner=lambda it: Key("", key_of(it).name))
+        self.evictions = Objects(client, Eviction.api, Eviction.model_validate, owner=_placement_of_eviction)
+        self.budgets = Objects(client, DisruptionBudget.api, DisruptionBudget.model_validate)
         self.families = FamilyCaches.of(client, CLUSTER_SCOPED), FamilyCaches.of(client, NAMESPACED)
 
     def family(self, placement: Key) -> FamilyCaches:

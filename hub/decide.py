@@ -1,6 +1,6 @@
 """Everything that the hub wants for one placement, from what it has observed. Pure.
 
-failover -> schedule -> spread -> roll out -> render
+failover -> schedule -> spread -> rolling or staged update -> render
 """
 
 from collections.abc import Sequence
@@ -17,6 +17,7 @@ from hub.scheduler.schedule import Schedule, schedule
 from hub.snapshots.policy import request_of
 from hub.spread.share import shares_in
 from hub.spread.stage import Spreading, spread
+from hub.staged.runs import Staging, stage
 from hub.target import Target, targets_of
 from hub.works.render import Rendered, Renderer
 
@@ -26,6 +27,7 @@ class Decision:
     schedule: Schedule
     targets: Sequence[Target]
     spreading: Spreading
+    staging: Staging
     failover: Verdict | None
     seconds_to_next_step: float | None
     """When time alone may change the decision."""
@@ -50,5 +52,7 @@ def decide(framework: Framework, seen: Observed, now: datetime, rendered: Render
     waits = [outage.seconds_to_wait, spreading.scaling.seconds_to_wait if spreading.scaling else None]
     if seen.latest and seen.placement.spec.strategy.type == "RollingUpdate":
         waits.append(roll(seen, seen.latest, targets, picked.wanted, now))
+    staging = stage(seen, picked, targets, now)
+    waits.append(staging.seconds_to_wait)
     verdict, wait = failover_verdict(outage, targets.values()), min(filter(None, waits), default=None)
-    return Decision(picked, list(targets.values()), spreading, verdict, wait, renderer.rendered)
+    return Decision(picked, list(targets.values()), spreading, staging, verdict, wait, renderer.rendered)

@@ -9,6 +9,7 @@ from apis.overrides import OverrideSnapshot
 from apis.placement import Placement
 from apis.pods import Amounts
 from apis.snapshots import PolicySnapshot
+from apis.staged import Approval, UpdateRun, UpdateStrategy
 from hub.overrides.matching import concerns
 from hub.release import Release
 from hub.scheduler.cluster import Cluster
@@ -31,6 +32,10 @@ class Observed:
     """The snapshot of each override as it stands."""
     override_snapshots: Mapping[tuple[str, str], OverrideSnapshot] = field(default_factory=dict)
     """By namespace and name: those, and the ones that bindings name."""
+    runs: Collection[UpdateRun] = ()
+    """Those that are not finished."""
+    strategies: Mapping[str, UpdateStrategy] = field(default_factory=dict)
+    approvals: Mapping[str, Approval] = field(default_factory=dict)
     spreads: Spreads = field(default_factory=Spreads)
     promised: Mapping[str, Amounts] = field(default_factory=dict)
     """By cluster: free resources that other placements' spreads have claimed."""

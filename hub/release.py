@@ -9,6 +9,7 @@ from apis.binding import Binding, BindingState
 from apis.names import Annotation
 from apis.overrides import OverrideSnapshot
 from apis.reports import NamespacedName
+from apis.staged import UpdateRun
 from hub.overrides.matching import labels_read
 
 
@@ -35,16 +36,20 @@ class Release(NamedTuple):
         used = [
             it for it in overrides if any(rule.matches(labels) for rule in it.spec.override_spec.policy.override_rules)
         ]
-        if not used:
-            return cls(revision)
         names = sorted((it.metadata.namespace, it.name) for it in used)
-        read = {key: labels[key] for it in used for key in labels_read(it.spec.override_spec) if key in labels}
-        return cls(
+        release = cls(
             revision,
             tuple(name for namespace, name in names if not namespace),
             tuple(NamespacedName(namespace=namespace, name=name) for namespace, name in names if namespace),
-            orjson.dumps(read, option=orjson.OPT_SORT_KEYS).decode(),
         )
+        return release.pinning(used, labels)
+
+    def pinning(self, overrides: Iterable[OverrideSnapshot], labels: Mapping[str, str]) -> "Release":
+        """With those of the cluster's labels that its overrides read."""
+        if not (self.cluster_overrides or self.overrides):
+            return self
+        read = {key: labels[key] for it in overrides for key in labels_read(it.spec.override_spec) if key in labels}
+        return self._replace(labels=orjson.dumps(read, option=orjson.OPT_SORT_KEYS).decode())
 
     @property
     def override_names(self) -> Iterator[tuple[str, str]]:
@@ -63,3 +68,11 @@ class Release(NamedTuple):
             cluster_resource_override_snapshots=self.cluster_overrides,
             resource_override_snapshots=self.overrides,
         )
+
+
+def overrides_planned(run: UpdateRun) -> Iterator[tuple[str, str]]:
+    """The override snapshots that a run still has to roll out."""
+    for cluster in (cluster for stage in run.status.stages_status if not run.finished for cluster in stage.clusters):
+        yield from Release(
+            "", cluster.cluster_resource_override_snapshots, cluster.resource_override_snapshots
+        ).override_names

@@ -46,6 +46,10 @@ class Target:
         return shares_in(self.wanted.metadata) if self.wanted else {}
 
     @property
+    def runs_replicas(self) -> bool:
+        return any(share.replicas for share in self.shares.values())
+
+    @property
     def failed_over(self) -> bool:
         return self.wanted is not None and Annotation.FAILED_OVER in self.wanted.metadata.annotations
 

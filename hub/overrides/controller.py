@@ -10,7 +10,7 @@ from hub.overrides.matching import collisions
 from hub.overrides.snapshots import HISTORY, current_snapshot, new_override_snapshot, override_index
 from hub.overrides.usage import Usage
 from hub.placement.history import mark_latest
-from hub.release import Release
+from hub.release import Release, overrides_planned
 from hub.snapshots.numbering import expired, next_index
 from kube.controller import Controller, its_owner
 from kube.events import Recorder
@@ -30,6 +30,7 @@ class OverrideController:
         self.controller = Controller("override", self._reconcile, workers=2)
         for family in caches.families:
             self._usage.count(family.bindings, lambda binding: Release.of(binding).override_names)
+            self._usage.count(family.runs, overrides_planned)
             self.controller.watch(family.overrides, its_owner)
             self.controller.watch(family.override_snapshots, its_owner)
 

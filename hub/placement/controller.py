@@ -7,16 +7,18 @@ from apis.binding import Binding
 from apis.cluster import MemberCluster
 from apis.meta import now
 from apis.overrides import OverrideSnapshot
-from apis.placement import Placement
+from apis.staged import Approval, UpdateRun, UpdateStrategy
 from hub.caches import Caches
 from hub.carriers import Carriers
 from hub.catalog import Catalog
 from hub.fleet import Fleet
 from hub.overrides.controller import OverrideController
 from hub.overrides.matching import named_placement
+from hub.placement.evictions import evict
 from hub.placement.memory import Memory
 from hub.placement.reconcile import Pass
 from hub.placement.refusals import Refusal
+from hub.placement.runs import Runs
 from hub.placement.shared import Hub
 from hub.placement.spreads import spread_topic
 from hub.placement.teardown import release_bindings, tear_down
@@ -64,6 +66,10 @@ class PlacementController:
             controller.watch(family.snapshots, its_owner)
             controller.watch(family.bindings, self._owner_and_those_short_of_room, gather=GATHER_SECONDS)
             controller.watch(family.override_snapshots, self._overridden_by, gather=GATHER_SECONDS)
+            controller.watch(family.runs, its_owner)
+            controller.watch(family.strategies, self._with_runs_to_plan)
+            controller.watch(family.approvals, self._whose_gate)
+        controller.watch(caches.evictions, its_owner)
         controller.watch(caches.status_copies, its_owner, gather=GATHER_SECONDS)
         controller.watch(caches.works, its_owner, gather=GATHER_SECONDS)
         controller.watch(caches.members, self._concerned_by_member, gather=GATHER_SECONDS)
@@ -88,6 +94,18 @@ class PlacementController:
         named = named_placement(snapshot.spec.override_spec, change.key.namespace) if snapshot else None
         return [Key(*named)] if named else list(self._memories)
 
+    def _with_runs_to_plan(self, change: Change[UpdateStrategy]) -> Iterable[Key]:
+        runs = self._hub.caches.family(change.key).runs.values()
+        return [_placement_of(run) for run in runs if not (run.initialized or run.finished)]
+
+    def _whose_gate(self, change: Change[Approval]) -> Iterable[Key]:
+        request = change.new or change.old
+        name = request.spec.parent_stage_rollout if request else ""
+        runs = self._hub.caches.family(change.key).runs.values()
+        return [
+            _placement_of(run) for run in runs if (run.metadata.namespace, run.name) == (change.key.namespace, name)
+        ]
+
     def _concerned_by_member(self, change: Change[MemberCluster]) -> Iterable[Key]:
         return self._hub.fleet_interests.concerned(self._hub.fleet.take_in(change))
 
@@ -101,21 +119,28 @@ class PlacementController:
 
     async def _reconcile(self, key: Key) -> float | None:
         hub = self._hub
+        await evict(hub, key)
+        runs = Runs(hub.caches.family(key), hub.events, key)
+        unfinished = await runs.unfinished()
         placement = hub.caches.family(key).placements.get(key)
         if placement and not placement.deleting:
-            return await self._keep_up(key, placement)
+            return await self._keep_up(Pass(hub, placement, unfinished, self._memories[key]))
         self._memories.pop(key, None)
         for interests in (hub.selection_interests, hub.fleet_interests, hub.override_users):
             interests.declare(key, ())
         if placement:
             await tear_down(hub.caches, hub.events, placement, hub.fleet.clusters(now()))
-        return await release_bindings(hub.caches, key, hub.fleet.clusters(now()))
+        released = await release_bindings(hub.caches, key, hub.fleet.clusters(now()))
+        return min(filter(None, (released, await runs.fail_for_lack_of_placement(unfinished))), default=None)
 
-    async def _keep_up(self, key: Key, placement: Placement) -> float | None:
-        attempt = Pass(self._hub, placement, self._memories[key])
+    async def _keep_up(self, attempt: Pass) -> float | None:
         try:
             return await attempt.run()
         except Exception as error:
             if not attempt.reported and not (isinstance(error, KubeError) and error.transient):
                 await attempt.refuse(Refusal("ReconcileFailed", f"The hub cannot go on, and keeps trying: {error}"))
             raise
+
+
+def _placement_of(run: UpdateRun) -> Key:
+    return Key(run.metadata.namespace, run.spec.placement_name)

@@ -1,6 +1,6 @@
 """Writes a placement's snapshots. Each step can be repeated, so a crash between two loses nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import UTC, datetime
 from typing import TypeVar
 
@@ -8,6 +8,7 @@ from apis.meta import Stored
 from apis.names import Annotation, Label
 from apis.placement import Placement
 from apis.snapshots import PolicySnapshot
+from apis.staged import UpdateRun
 from hub.caches import FamilyCaches
 from hub.settings import Settings
 from hub.snapshots.numbering import expired, is_latest, next_index
@@ -19,7 +20,8 @@ S = TypeVar("S", bound=Stored)
 
 
 class History:
-    def __init__(self, caches: FamilyCaches, placement: Placement) -> None:
+    def __init__(self, caches: FamilyCaches, placement: Placement, runs: Collection[UpdateRun]) -> None:
+        self._runs = runs
         self._caches, self._placement, self._key = caches, placement, key(placement)
 
     def policies(self) -> list[PolicySnapshot]:
@@ -30,8 +32,8 @@ class History:
         return groups_of(self._caches.snapshots.owned_by(self._key))
 
     def groups_in_use(self) -> list[Group]:
-        """Those that a binding names, and the newest."""
-        groups, named = self.groups(), self._named_revisions()
+        """Those that a binding or an unfinished run names, and the newest."""
+        groups, named = self.groups(), self._named_revisions() | {run.revision_name for run in self._runs}
         return [group for group in groups if group.master.name in named or group is groups[-1]]
 
     async def record_policy(self) -> None:

@@ -23,6 +23,8 @@ class Memory:
     rendered: Rendered = field(default_factory=dict)
     mirrored: dict[tuple[str, ...], str] = field(default_factory=dict)
     """By object, a digest of the status that was last copied to it."""
+    runs_seen: set[str] = field(default_factory=set)
+    """The uids of the runs that are waiting for a revision to be made."""
     override_snapshots: Gather = field(default_factory=lambda: Gather(quiet=5, longest=5))
     edits: Gather = field(default_factory=lambda: Gather(quiet=0.3, longest=3))
     reports: Gather = field(default_factory=lambda: Gather(quiet=0.5, longest=3))

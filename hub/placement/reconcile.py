@@ -1,6 +1,6 @@
 """One pass over one placement: observe, decide, write the difference. It decides nothing itself."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from time import monotonic
 
@@ -8,6 +8,7 @@ from apis.meta import now
 from apis.names import Finalizer
 from apis.overrides import OverrideSnapshot
 from apis.placement import Placement
+from apis.staged import UpdateRun
 from hub.decide import Decision, decide
 from hub.metrics import timed_scheduling
 from hub.observed import Observed
@@ -19,10 +20,11 @@ from hub.placement.mirror import mirror_object_statuses
 from hub.placement.overrides import overrides_for, snapshots_named
 from hub.placement.refusals import Refusal, oversized, refusal_of
 from hub.placement.reporting import Reporting
+from hub.placement.runs import Runs
 from hub.placement.shared import Hub
 from hub.placement.spreads import find_spreads, report_spreads, spread_topic
 from hub.placement.wakes import fleet_topics
-from hub.release import Release
+from hub.release import Release, overrides_planned
 from hub.selection.select import Selection, select
 from hub.snapshots.resources import Content, Revision
 from hub.spread.inputs import Spreads
@@ -38,11 +40,12 @@ from kube.resource import Key
 
 
 class Pass:
-    def __init__(self, hub: Hub, placement: Placement, memory: Memory) -> None:
+    def __init__(self, hub: Hub, placement: Placement, runs: Sequence[UpdateRun], memory: Memory) -> None:
         self._hub, self._placement, self._memory = hub, placement, memory
         self._key = key(placement)
         self._caches = hub.caches.family(self._key)
-        self._history = History(self._caches, placement)
+        self._history = History(self._caches, placement, runs)
+        self._unfinished, self._runs = runs, Runs(self._caches, hub.events, self._key)
         self._reporting = Reporting(hub, self._caches, memory)
         self._spreads = Spreads()
         self._overrides: list[OverrideSnapshot] = []
@@ -66,6 +69,7 @@ class Pass:
         if refusal:
             self._spreads = Spreads()
             await self.refuse(refusal)
+            await self._runs.fail((run for run in self._unfinished if not run.initialized), refusal.message)
         if self._history.policies():
             await self._place(rolling=not refusal)
         return min(filter(None, self._waits), default=None)
@@ -80,6 +84,10 @@ class Pass:
         newest = max((await self._revisions()).values(), key=lambda revision: revision.index, default=None)
         previous = newest.content if newest else None
         in_doubt = list(selection.in_doubt(previous.objects)) if previous and selection.doubts else []
+        asking = {run.metadata.uid for run in self._unfinished if not run.revision_name}
+        if asking - self._memory.runs_seen:
+            self._memory.objects = {}  # a run must get what was written before it, even if our watches trail
+        self._memory.runs_seen = asking
         selected = await selected_content(self._hub.client, selection, in_doubt, self._memory)
         self._spreads = find_spreads(self._hub, self._placement, selection, selected, previous)
         return marked(selected, self._spreads.paths, previous)
@@ -94,6 +102,10 @@ class Pass:
             if not paced:
                 await self._history.record_content(content)
             self._waits.append(paced)
+        elif wait := self._memory.edits.wait_if(bool(self._memory.runs_seen), content.digest, monotonic()):
+            return wait
+        elif self._memory.runs_seen:  # pacing never holds back the revision of a run
+            await self._history.record_content(content)
         await self._history.record_policy()
         return 0
 
@@ -126,6 +138,7 @@ class Pass:
             failures, wait = await Delivery(self._caches.bindings, hub.caches.works).deliver(decision.targets)
         self._waits += decision.seconds_to_next_step, wait
 
+        await self._runs.write(decision.staging)
         states = self._states(seen, decision, failures)
         decisions = decisions_status(seen.policy, decision.schedule, now())
         await self._reporting.decisions(seen.policy, decisions)
@@ -139,12 +152,15 @@ class Pass:
         await report_spreads(hub, self._placement, self._spreads, decision.spreading)
         if mirrors_to_one_cluster(self._placement):
             await mirror_object_statuses(hub, self._placement, decision.targets, self._memory)
-        await self._history.prune()
+        if not self._memory.runs_seen:  # a run that was just planned is not yet known to need its revision
+            await self._history.prune()
 
     def _observe(self, revisions: dict[str, Revision], *, rolling: bool) -> Observed:
         hub, groups = self._hub, self._history.groups()
         bindings = self._caches.bindings.owned_by(self._key)
         named = [*map(key, self._overrides), *(name for it in bindings for name in Release.of(it).override_names)]
+        runs = self._unfinished if rolling else ()
+        named += (name for run in runs for name in overrides_planned(run))
         return Observed(
             placement=self._placement,
             policy=self._history.policies()[-1],
@@ -155,6 +171,9 @@ class Pass:
             works=hub.caches.works.owned_by(self._key),
             overrides=self._overrides,
             override_snapshots=snapshots_named(hub.caches, named),
+            runs=runs,
+            strategies=self._runs.strategies(runs),
+            approvals=self._runs.approvals(runs),
             spreads=self._spreads,
             promised=hub.promises.of_others(self._key) if self._spreads.workloads else {},
             listening_since=hub.fleet.listening_since(now()),

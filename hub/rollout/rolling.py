@@ -20,7 +20,7 @@ def roll(seen: Observed, latest: Revision, targets: Mapping[str, Target], wanted
     states = {name: (target.wanted, target.progress()) for name, target in targets.items() if target.wanted}
     away = {name for name in states if name in seen.fleet and seen.fleet[name].trouble}
     replaced = sum(it.picked and state.available and name not in away for name, (it, state) in states.items()) >= wanted
-    moving = any(not it.picked and _runs_replicas(it) for it in targets.values())
+    moving = any(not it.picked and it.runs_replicas for it in targets.values())
     seats, releases = [], seen.releases(latest, states)
     for name, (binding, state) in states.items():
         target = targets[name]
@@ -30,20 +30,15 @@ def roll(seen: Observed, latest: Revision, targets: Mapping[str, Target], wanted
             # A leaving member takes no updates, and holds none up.
             up_to_date=Release.of(binding) == releases[name] or not target.joined,
             health=_health(target, binding, state, period, now),
-            needed=target.joined
-            and (_runs_replicas(target) or (target.failed_over and (name in away or not replaced))),
+            needed=target.joined and (target.runs_replicas or (target.failed_over and (name in away or not replaced))),
             beyond_surge=target.failed_over
             or only_compares(binding)
-            or (moving and target.picked and _runs_replicas(target)),
+            or (moving and target.picked and target.runs_replicas),
         )
         seats.append(seat)
     vacating = [name for name, target in targets.items() if target.retired and target.works]
     _take(next_step(seats, vacating, Limits.of(config, wanted)), seen, releases, targets)
     return min(filter(None, (state.seconds_to_ready(it, period, now) for it, state in states.values())), default=None)
-
-
-def _runs_replicas(target: Target) -> bool:
-    return any(share.replicas for share in target.shares.values())
 
 
 def _health(target: Target, binding: Binding, state: Progress, period: int, now: datetime) -> Health:

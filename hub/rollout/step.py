@@ -39,11 +39,12 @@ class Limits(NamedTuple):
 
     @classmethod
     def of(cls, config: RollingUpdate, wanted: int) -> "Limits":
-        unavailable, surge = _count(config.max_unavailable, wanted), _count(config.max_surge, wanted)
+        unavailable, surge = count_of(config.max_unavailable, wanted), count_of(config.max_surge, wanted)
         return cls(wanted, unavailable if unavailable or surge else 1, surge)  # with neither, nothing could move
 
 
-def _count(limit: int | str, total: int) -> int:
+def count_of(limit: int | str, total: int) -> int:
+    """A percentage is rounded up."""
     if isinstance(limit, str) and limit.endswith("%"):
         return -(-int(limit[:-1]) * total // 100)
     return max(int(limit), 0)

@@ -11,7 +11,7 @@ from hub.target import Target
 from hub.works.findings import Room
 from hub.works.progress import Progress, blocked_removal
 
-_STARTED = Verdict("RolloutStarted", "True", "RolloutStarted", "The cluster was sent the latest revision")
+_STARTED = Verdict("RolloutStarted", "True", "RolloutStarted", "The cluster was sent its revision")
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,8 @@ class ClusterState:
 
 def cluster_state(seen: Observed, target: Target, binding: Binding, failure: Progress | None = None) -> ClusterState:
     """`binding` is the target's as it is stored now, and `failure` tells of a write that failed."""
-    rolled = seen.latest and target.picked and seen.placement.spec.strategy.type == "RollingUpdate"
-    rollout = rollout_verdict(target.held) if rolled else None
+    rolled = binding.delivered if seen.placement.spec.strategy.type == "External" else seen.latest
+    rollout = rollout_verdict(target.held) if rolled and target.picked else None
     return ClusterState(binding, target.stored, rollout, failure or target.progress(), blocked_removal(target.works))
 
 

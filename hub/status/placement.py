@@ -66,7 +66,7 @@ def placement_status(
         placement_statuses=entries,
         clusters=ClusterCounts(
             selected=len(states),
-            up_to_date=sum(chain[1].holds for chain in chains.values()),
+            up_to_date=sum(chain[1].holds and _runs_latest(states[name], seen) for name, chain in chains.items()),
             available=available,
             vacating=sum(bool(it.works) and it.cluster not in states for it in decision.targets),
             omitted=len(states) + len(nameless) - len(entries),
@@ -128,6 +128,10 @@ def _remarks(placement: Placement, decision: Decision) -> Iterator[Verdict]:
     if (back.type, back.destination) == ("Mirror", "OriginalResource") and not mirrors_to_one_cluster(placement):
         message = "destination OriginalResource needs PickFixed with one name, or PickN with 1: use WorkAPI"
         yield Verdict("StatusMirrored", "False", "MoreThanOneCluster", message)
+
+
+def _runs_latest(state: ClusterState, seen: Observed) -> bool:
+    return seen.latest is not None and state.binding.spec.resource_snapshot_name == seen.latest.name
 
 
 def _common_revision(states: Mapping[str, ClusterState], revisions: Mapping[str, Revision]) -> Revision | None:

@@ -32,15 +32,23 @@ own:
   - clusterresourcebindings
   - clusterresourceoverrides
   - clusterresourceoverridesnapshots
+  - clusterstagedupdateruns
+  - clusterstagedupdatestrategies
+  - clusterapprovalrequests
   - resourceplacements
   - schedulingpolicysnapshots
   - resourcesnapshots
   - resourcebindings
   - resourceoverrides
   - resourceoverridesnapshots
+  - stagedupdateruns
+  - stagedupdatestrategies
+  - approvalrequests
   - clusterresourceplacementstatuses
   - clusterresourceenvelopes
   - resourceenvelopes
+  - clusterresourceplacementevictions
+  - clusterresourceplacementdisruptionbudgets
   - works
   verbs:
   - get
@@ -57,10 +65,17 @@ own:
   - clusterschedulingpolicysnapshots/status
   - clusterresourcesnapshots/status
   - clusterresourcebindings/status
+  - clusterstagedupdateruns/status
+  - clusterstagedupdatestrategies/status
+  - clusterapprovalrequests/status
   - resourceplacements/status
   - schedulingpolicysnapshots/status
   - resourcesnapshots/status
   - resourcebindings/status
+  - stagedupdateruns/status
+  - stagedupdatestrategies/status
+  - approvalrequests/status
+  - clusterresourceplacementevictions/status
   - works/status
   - clusterresourceplacements/finalizers
   - clusterschedulingpolicysnapshots/finalizers
@@ -68,15 +83,23 @@ own:
   - clusterresourcebindings/finalizers
   - clusterresourceoverrides/finalizers
   - clusterresourceoverridesnapshots/finalizers
+  - clusterstagedupdateruns/finalizers
+  - clusterstagedupdatestrategies/finalizers
+  - clusterapprovalrequests/finalizers
   - resourceplacements/finalizers
   - schedulingpolicysnapshots/finalizers
   - resourcesnapshots/finalizers
   - resourcebindings/finalizers
   - resourceoverrides/finalizers
   - resourceoverridesnapshots/finalizers
+  - stagedupdateruns/finalizers
+  - stagedupdatestrategies/finalizers
+  - approvalrequests/finalizers
   - clusterresourceplacementstatuses/finalizers
   - clusterresourceenvelopes/finalizers
   - resourceenvelopes/finalizers
+  - clusterresourceplacementevictions/finalizers
+  - clusterresourceplacementdisruptionbudgets/finalizers
   - works/finalizers
   verbs:
   - update

@@ -1,0 +1,82 @@
+"""Updates or vacates the clusters of one stage."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from apis.conditions import Verdict, find
+from apis.staged import ClusterUpdate, UpdateRun
+from hub.observed import Observed
+from hub.release import Release
+from hub.staged.marks import Marker, holds
+from hub.target import Target
+
+STUCK_SECONDS = 300
+
+_STARTED = Verdict("Started", "True", "ClusterUpdatingStarted", "The cluster's binding is updated")
+_SUCCEEDED = Verdict("Succeeded", "True", "ClusterUpdatingSucceeded", "The cluster is done")
+_PASSED_OVER = _SUCCEEDED._replace(message="There is nothing to do: the placement's picks have changed")
+
+
+def in_flight(cluster: ClusterUpdate) -> bool:
+    return holds(cluster, "Started") and not holds(cluster, "Succeeded")
+
+
+def window(limit: int | str, clusters: int) -> int:
+    return max(int(limit[:-1]) * clusters // 100 if isinstance(limit, str) else limit, 1)
+
+
+@dataclass(frozen=True)
+class Clusters:
+    run: UpdateRun
+    seen: Observed
+    targets: Mapping[str, Target]
+    mark: Marker
+
+    def update(self, clusters: Sequence[ClusterUpdate], at_once: int) -> tuple[ClusterUpdate, ...]:
+        """A sliding window: a slot is free as soon as its cluster has succeeded. With 0 slots, nothing new starts."""
+        followed = [self._update(cluster) if in_flight(cluster) else cluster for cluster in clusters]
+        free = at_once - sum(map(in_flight, followed))
+        for index, cluster in enumerate(followed):
+            if free > 0 and not holds(cluster, "Started"):
+                followed[index] = self._update(cluster)
+                free -= in_flight(followed[index])
+        return tuple(followed)
+
+    def vacate(self, clusters: Sequence[ClusterUpdate], *, start: bool) -> tuple[ClusterUpdate, ...]:
+        return tuple(self._vacate(it) if in_flight(it) or (start and not it.conditions) else it for it in clusters)
+
+    def seconds_to_stuck(self, cluster: ClusterUpdate) -> float:
+        started = find(cluster.conditions, "Started")
+        return (
+            STUCK_SECONDS - (self.mark.now - started.last_transition_time).total_seconds() if started else STUCK_SECONDS
+        )
+
+    def cause(self, cluster: ClusterUpdate) -> str:
+        chain = self.targets[cluster.cluster_name].progress().chain
+        return chain[-1].message if chain else ""
+
+    def _update(self, cluster: ClusterUpdate) -> ClusterUpdate:
+        target = self.targets.get(cluster.cluster_name)
+        if not (target and target.wanted and target.picked and target.joined):
+            return self.mark(cluster, _STARTED, _PASSED_OVER)
+        planned = Release(
+            self.run.revision_name, cluster.cluster_resource_override_snapshots, cluster.resource_override_snapshots
+        )
+        snapshots = filter(None, map(self.seen.override_snapshots.get, planned.override_names))
+        binding = planned.pinning(snapshots, self.seen.labels_of(target.cluster)).bind(target.wanted)
+        if binding.spec.apply_strategy != self.run.status.applied_strategy:
+            binding = binding.with_spec(apply_strategy=self.run.status.applied_strategy)
+        target.want(binding)
+        # What a silent member last said proves nothing about now.
+        done = target.progress().available and self.seen.fleet[target.cluster].trouble is None
+        return self.mark(cluster, _STARTED, *([_SUCCEEDED] if done else []))
+
+    def _vacate(self, cluster: ClusterUpdate) -> ClusterUpdate:
+        target = self.targets.get(cluster.cluster_name)
+        if target and target.picked:
+            return self.mark(cluster, _STARTED, _PASSED_OVER)
+        if target and target.joined and target.runs_replicas:  # until their successors are ready
+            return self.mark(cluster, _STARTED)
+        if target:
+            target.retire()
+        return self.mark(cluster, _STARTED, *([] if target and target.retired else [_SUCCEEDED]))

@@ -1,0 +1,127 @@
+"""Takes an initialized run as far as it can go now."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from apis.conditions import Status, Verdict, find, some
+from apis.staged import ClusterUpdate, Stage, StageStatus, UpdateRun, UpdateRunStatus
+from hub.observed import Observed
+from hub.staged.clusters import Clusters, in_flight, window
+from hub.staged.gates import GateClosed, Gates, awaited
+from hub.staged.marks import Marker, failed, holds
+from hub.target import Target
+
+
+class _Phase(NamedTuple):
+    """How the current stage stands: Progressing as the stage shows it, and as the run does."""
+
+    stage: tuple[Status, str]
+    run: tuple[Status, str]
+
+
+_UPDATING = _Phase(("True", "StageUpdatingStarted"), ("True", "UpdateRunProgressing"))
+_STUCK = _Phase(_UPDATING.stage, ("False", "UpdateRunStuck"))
+_WAITING = _Phase(("False", "StageUpdatingWaiting"), ("False", "UpdateRunWaiting"))
+_STOPPING = _Phase(("Unknown", "StageUpdatingStopping"), ("Unknown", "UpdateRunStopping"))
+_STOPPED = _Phase(("False", "StageUpdatingStopped"), ("False", "UpdateRunStopped"))
+
+
+class Execution:
+    def __init__(self, run: UpdateRun, seen: Observed, targets: Mapping[str, Target], now: datetime) -> None:
+        self._run, self._now, self._stopped = run, now, run.spec.state == "Stop"
+        self._mark = Marker(run.metadata.generation, now)
+        self._clusters = Clusters(run, seen, targets, self._mark)
+        self.gates = Gates(run, seen.approvals, self._mark)
+        self._progressing: Verdict | None = None
+        """The run's, once a stage is found that is not done."""
+
+    def status(self) -> UpdateRunStatus:
+        stored, mark = self._run.status, self._mark
+        specs = stored.staged_update_strategy_snapshot.stages if stored.staged_update_strategy_snapshot else ()
+        stages = [mark.renewed(it) for it in (*stored.stages_status, stored.deletion_stage_status) if it]
+        fault = None
+        for index, stage in enumerate(stages):
+            if holds(stage, "Succeeded") or self._progressing or fault:
+                continue
+            try:
+                stages[index] = self._stage(specs[index], stage) if index < len(specs) else self._delete_stage(stage)
+            except GateClosed as closed:
+                fault, stages[index] = str(closed), self._ended(stage, "False", "StageUpdatingFailed", str(closed))
+        status = stored.model_copy(update={"stages_status": tuple(stages[:-1]), "deletion_stage_status": stages[-1]})
+        if fault:
+            return failed(self._run, fault, self._now, status)
+        if self._progressing:
+            return mark(status, self._progressing)
+        done = Verdict("Succeeded", "True", "UpdateRunSucceeded", "Every stage is done")
+        return mark(status, done._replace(type="Progressing", status="False"), done)
+
+    def _stage(self, spec: Stage, stage: StageStatus) -> StageStatus:
+        if self._stopped:
+            return self._stop(stage.model_copy(update={"clusters": self._clusters.update(stage.clusters, 0)}))
+        if not stage.clusters:
+            return self._ended(stage, "True", "StageUpdatingSkippedNoClusters", "The stage has no cluster")
+
+        before = self.gates.pass_through(
+            spec.name, "beforeStage", spec.before_stage_tasks, stage.before_stage_task_status, self._now
+        )
+        stage = stage.model_copy(update={"before_stage_task_status": before})
+        if closed := awaited(before):
+            return self._stand(stage, _WAITING, f"The stage {spec.name} waits for {closed}")
+
+        clusters = self._clusters.update(stage.clusters, window(spec.max_concurrency, len(stage.clusters)))
+        stage = stage.model_copy(update={"clusters": clusters, "start_time": stage.start_time or self._now})
+        if stuck := self._stuck(clusters):
+            names = some(cluster.cluster_name for cluster in stuck)
+            message = f"The stage {spec.name} is stuck on {names}. {self._clusters.cause(stuck[0])}"
+            return self._stand(stage, _STUCK, message)
+        if any(map(in_flight, clusters)):
+            return self._stand(stage, _UPDATING, f"The stage {spec.name} is updating its clusters")
+
+        after = self.gates.pass_through(
+            spec.name,
+            "afterStage",
+            spec.after_stage_tasks,
+            stage.after_stage_task_status,
+            clusters_done_at(stage) or self._now,
+        )
+        stage = stage.model_copy(update={"after_stage_task_status": after})
+        if closed := awaited(after):
+            return self._stand(stage, _WAITING, f"The stage {spec.name} is updated, and waits for {closed}")
+        return self._ended(stage, "True", "StageUpdatingSucceeded", "The stage is done")
+
+    def _delete_stage(self, stage: StageStatus) -> StageStatus:
+        stage = stage.model_copy(update={"clusters": self._clusters.vacate(stage.clusters, start=not self._stopped)})
+        if self._stopped:
+            return self._stop(stage)
+        if any(map(in_flight, stage.clusters)):
+            stage = stage.model_copy(update={"start_time": stage.start_time or self._now})
+            return self._stand(stage, _UPDATING, "The clusters that are no longer picked are being vacated")
+        return self._ended(stage, "True", "StageUpdatingSucceeded", "The stage is done")
+
+    def _stop(self, stage: StageStatus) -> StageStatus:
+        """A stuck cluster does not keep a run from stopping."""
+        if sum(map(in_flight, stage.clusters)) > len(self._stuck(stage.clusters)):
+            return self._stand(stage, _STOPPING, "The clusters in flight are followed to their end")
+        return self._stand(stage, _STOPPED, f"Stopped at the stage {stage.stage_name}: set state to Run to go on")
+
+    def _stuck(self, clusters: Sequence[ClusterUpdate]) -> list[ClusterUpdate]:
+        left = [(self._clusters.seconds_to_stuck(cluster), cluster) for cluster in clusters if in_flight(cluster)]
+        self.gates.waits += (seconds for seconds, _ in left if seconds > 0)
+        return [cluster for seconds, cluster in left if seconds <= 0]
+
+    def _stand(self, stage: StageStatus, phase: _Phase, message: str) -> StageStatus:
+        self._progressing = Verdict("Progressing", *phase.run, message)
+        return self._mark(stage, Verdict("Progressing", *phase.stage, message))
+
+    def _ended(self, stage: StageStatus, status: Status, reason: str, message: str) -> StageStatus:
+        stage = self._mark(
+            stage, Verdict("Progressing", "False", reason, message), Verdict("Succeeded", status, reason, message)
+        )
+        return stage.model_copy(update={"start_time": stage.start_time or self._now, "end_time": self._now})
+
+
+def clusters_done_at(stage: StageStatus) -> datetime | None:
+    """When the last of its clusters succeeded. None while one has not."""
+    done = [condition for cluster in stage.clusters if (condition := find(cluster.conditions, "Succeeded"))]
+    return max((it.last_transition_time for it in done), default=None) if len(done) == len(stage.clusters) else None

@@ -1,0 +1,100 @@
+"""The tasks before and after a stage: approvals and timed waits."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from apis.conditions import Verdict, find
+from apis.durations import parse_duration
+from apis.kinds import family_in
+from apis.meta import ObjectMeta
+from apis.names import Annotation, Label
+from apis.staged import Approval, ApprovalSpec, StageTask, TaskStatus, UpdateRun
+from hub.staged.marks import Marker, holds
+
+_CREATED = Verdict("ApprovalRequestCreated", "True", "StageTaskApprovalRequestCreated", "The request is made")
+_APPROVED = Verdict("ApprovalRequestApproved", "True", "StageTaskApprovalRequestApproved", "The request is approved")
+_ELAPSED = Verdict("WaitTimeElapsed", "True", "AfterStageTaskWaitTimeElapsed", "The wait is over")
+
+
+class GateClosed(Exception):
+    """A gate can never open, which fails the run."""
+
+
+@dataclass
+class Gates:
+    """The gates of one run in one pass, and what they ask the hub to do."""
+
+    run: UpdateRun
+    requests: Mapping[str, Approval]
+    mark: Marker
+    to_request: list[Approval] = field(default_factory=list)
+    """Each replaces any request of its name."""
+    to_accept: list[Approval] = field(default_factory=list)
+    waits: list[float] = field(default_factory=list)
+
+    def pass_through(
+        self, stage: str, side: str, tasks: Sequence[StageTask], statuses: Sequence[TaskStatus], since: datetime
+    ) -> tuple[TaskStatus, ...]:
+        """`side` is beforeStage or afterStage, and a wait counts from `since`."""
+        return tuple(
+            status
+            if is_open(status)
+            else self._wait(task, status, since)
+            if task.type == "TimedWait"
+            else self._ask(stage, side, status)
+            for task, status in zip(tasks, statuses, strict=True)
+        )
+
+    def _wait(self, task: StageTask, status: TaskStatus, since: datetime) -> TaskStatus:
+        # Times are whole seconds, so one more makes sure that the wait is never short.
+        left = parse_duration(task.wait_time) + 1 - (self.mark.now - since).total_seconds()
+        if left > 0:
+            self.waits.append(left)
+            return status
+        return self.mark(status, _ELAPSED)
+
+    def _ask(self, stage: str, side: str, status: TaskStatus) -> TaskStatus:
+        wanted = self._request(status.approval_request_name, stage, side)
+        stored = self.requests.get(wanted.name)
+        if stored and stored.spec != wanted.spec:
+            raise GateClosed(f"The approval request {stored.name} belongs to another run or stage: rename this run")
+        # A request from before the gate was reached, or from an earlier run of this name, opens nothing.
+        made_for = stored.metadata.annotations.get(Annotation.RUN_UID) if stored else None
+        if stored is None or not (made_for == self.run.metadata.uid or holds(status, _CREATED.type)):
+            self.to_request.append(wanted)
+            return status
+        answer = find(stored.status.conditions, "Approved")
+        if answer and answer.status == "False" and answer.reason.endswith("Rejected"):
+            raise GateClosed(f"The approval request {stored.name} was rejected: {answer.message[:1024]}")
+        if holds_acceptance(stored) or (answer and answer.status == "True"):
+            self.to_accept.append(stored)
+            return self.mark(status, _CREATED, _APPROVED)
+        return self.mark(status, _CREATED)
+
+    def _request(self, name: str, stage: str, side: str) -> Approval:
+        run = self.run
+        labels = {Label.RUN: run.name, Label.STAGE: stage, Label.TASK_TYPE: side, Label.LATEST_APPROVAL: "true"}
+        metadata = ObjectMeta(
+            name=name,
+            namespace=run.metadata.namespace,
+            labels=labels,
+            annotations={Annotation.RUN_UID: run.metadata.uid},
+        )
+        spec = ApprovalSpec(parent_stage_rollout=run.name, target_stage=stage)
+        return family_in(run.metadata.namespace).approval(metadata=metadata, spec=spec)
+
+
+def holds_acceptance(request: Approval) -> bool:
+    return (accepted := find(request.status.conditions, "ApprovalAccepted")) is not None and accepted.status == "True"
+
+
+def is_open(status: TaskStatus) -> bool:
+    return holds(status, _APPROVED.type) or holds(status, _ELAPSED.type)
+
+
+def awaited(statuses: Sequence[TaskStatus]) -> str:
+    closed = (it for it in statuses if not is_open(it))
+    return " and ".join(
+        f"the approval of {it.approval_request_name}" if it.approval_request_name else "its waitTime" for it in closed
+    )
