@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from fleethub.cli import agents, hub_access, join, local, manifests, reschedule
+from fleethub.cli import agents, hub_access, join, local, maintenance, manifests, releases, reschedule, version
 from kube.errors import KubeError
 
 app = typer.Typer(
@@ -17,13 +17,26 @@ app.command()(hub_access.hub_access)
 app.command()(join.join)
 app.command()(join.leave)
 app.command()(reschedule.reschedule)
+app.command()(maintenance.cordon)
+app.command()(maintenance.uncordon)
+app.command()(maintenance.drain)
+app.command()(releases.approve)
+app.command()(releases.reject)
+app.command()(releases.history)
+app.command(rich_help_panel="KubeFleet's spellings")(maintenance.draincluster)
+app.command(rich_help_panel="KubeFleet's spellings")(maintenance.uncordoncluster)
+app.command()(version.version)
 app.command()(local.up)
 app.command()(local.down)
 app.command()(local.demo)
 
 
-def main() -> None:
+def main(name: str = "fleethub") -> None:
     try:
-        app(prog_name="fleethub")
+        app(prog_name=name)
     except KubeError as error:
         sys.exit(f"fleethub: {error}")
+
+
+def kubectl_plugin() -> None:
+    main("kubectl fleet")

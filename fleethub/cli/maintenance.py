@@ -1,0 +1,108 @@
+"""`fleethub cordon`, `uncordon` and `drain`, and KubeFleet's spellings of them."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fleethub.cli.kubectl import DEFAULT_KUBECONFIG, Kubeconfig
+from fleethub.cli.operating import DEFAULT_TIMEOUT, HubContext, Timeout, not_empty, on_hub, say, seconds
+from kube.errors import KubeError
+
+if TYPE_CHECKING:
+    from fleethub.operations.drain import Drain
+    from kube.client import Client
+
+Cluster = Annotated[str, typer.Argument(help="The MemberCluster's name.", callback=not_empty)]
+ClusterName = Annotated[str, typer.Option(help="The MemberCluster's name.", callback=not_empty)]
+RequiredContext = Annotated[str, typer.Option(help="The hub's context in the kubeconfig.", callback=not_empty)]
+
+
+def cordon(
+    cluster: Cluster,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    kubeconfig: Kubeconfig = DEFAULT_KUBECONFIG,
+    context: HubContext = None,
+) -> None:
+    """Keep new picks off a member. What it runs stays."""
+    on_hub(kubeconfig, context, lambda client: _set_cordon(client, cluster, cordoned=True), seconds(timeout))
+
+
+def uncordon(
+    cluster: Cluster,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    kubeconfig: Kubeconfig = DEFAULT_KUBECONFIG,
+    context: HubContext = None,
+) -> None:
+    """Let a member be picked again."""
+    on_hub(kubeconfig, context, lambda client: _set_cordon(client, cluster, cordoned=False), seconds(timeout))
+
+
+def drain(
+    cluster: Cluster,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    kubeconfig: Kubeconfig = DEFAULT_KUBECONFIG,
+    context: HubContext = None,
+) -> None:
+    """Cordon a member, evict its placements within their budgets, and wait until it is empty."""
+    limit = seconds(timeout)
+
+    async def job(client: "Client") -> None:
+        draining = await _begin(client, cluster, keep_refused=False)
+        await draining.until_empty(limit)
+        if draining.left:
+            _list_what_is_left(draining, cluster)
+            raise KubeError(f"{cluster} is not drained, and stays cordoned")
+        say(f"{cluster} is drained.")
+
+    on_hub(kubeconfig, context, job)
+
+
+def draincluster(
+    cluster_name: ClusterName,
+    hub_cluster_context: RequiredContext,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    kubeconfig: Kubeconfig = DEFAULT_KUBECONFIG,
+) -> None:
+    """As in KubeFleet: cordon, try each eviction twice, and exit with 0 even if placements are left."""
+    limit = seconds(timeout)
+
+    async def job(client: "Client") -> None:
+        draining = await _begin(client, cluster_name, keep_refused=True)
+        await draining.twice(limit)
+        if draining.left:
+            _list_what_is_left(draining, cluster_name)
+            say(f"`fleethub drain {cluster_name}` waits until it is empty.", err=True)
+
+    on_hub(kubeconfig, hub_cluster_context, job)
+
+
+def uncordoncluster(
+    cluster_name: ClusterName,
+    hub_cluster_context: RequiredContext,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    kubeconfig: Kubeconfig = DEFAULT_KUBECONFIG,
+) -> None:
+    """KubeFleet's spelling of uncordon."""
+    uncordon(cluster_name, timeout, kubeconfig, hub_cluster_context)
+
+
+async def _set_cordon(client: "Client", cluster: str, *, cordoned: bool) -> None:
+    from fleethub.operations.cordon import set_cordon
+
+    changed = await set_cordon(client, cluster, cordoned=cordoned)
+    say(f"{cluster} is {'' if changed else 'already '}{'cordoned' if cordoned else 'uncordoned'}.")
+
+
+async def _begin(client: "Client", cluster: str, *, keep_refused: bool) -> "Drain":
+    from fleethub.operations.drain import Drain
+
+    await _set_cordon(client, cluster, cordoned=True)
+    return Drain(client, cluster, say, keep_refused=keep_refused)
+
+
+def _list_what_is_left(draining: "Drain", cluster: str) -> None:
+    from fleethub.operations.tenants import title
+
+    say(f"Still on {cluster}:", err=True)
+    for placement, left in draining.left.items():
+        say(f"  {title(placement)}: {left.why}", err=True)

@@ -1,0 +1,96 @@
+"""`fleethub approve`, `reject` and `history`."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fleethub.cli.kubectl import DEFAULT_KUBECONFIG, Kubeconfig, Namespace
+from fleethub.cli.operating import DEFAULT_TIMEOUT, HubContext, Timeout, not_empty, on_hub, say, seconds
+
+if TYPE_CHECKING:
+    from kube.client import Client
+
+NAMES_SHOWN = 10
+_IS_NAMESPACED = {"clusterapprovalrequest": False, "careq": False, "approvalrequest": True, "areq": True}
+
+Request = Annotated[str, typer.Argument(help="The approval request's name.", callback=not_empty)]
+RequestNamespace = Annotated[
+    str,
+    typer.Option(
+        "--namespace",
+        "-n",
+        help="The namespace of an ApprovalRequest. Without it, a ClusterApprovalRequest is meant.",
+        show_default=False,
+    ),
+]
+Message = Annotated[str, typer.Option("--message", "-m", help="Why. It is kept in the request.")]
+
+
+def approve(
+    request: Request,
+    name: Annotated[
+        str | None,
+        typer.Option(help="As in KubeFleet: the name, with careq or areq as the argument.", callback=not_empty),
+    ] = None,
+    namespace: RequestNamespace = "",
+    message: Message = "Approved from the command line",
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    kubeconfig: Kubeconfig = DEFAULT_KUBECONFIG,
+    context: HubContext = None,
+) -> None:
+    """Open the gate at which a staged update run waits."""
+    namespaced = _IS_NAMESPACED.get(request.lower())
+    if name is None and namespaced is not None:
+        raise typer.BadParameter(f"{request} is a kind: add --name, or give only the request's name")
+    if name is not None and namespaced is None:
+        raise typer.BadParameter(f"with --name, give one of the kinds {', '.join(_IS_NAMESPACED)}")
+    if name is not None and namespaced != bool(namespace):
+        cure = "is namespaced: add -n" if namespaced else "has no namespace: leave out -n"
+        raise typer.BadParameter(f"{request} {cure}")
+    on_hub(kubeconfig, context, lambda it: _answer(it, namespace, name or request, message, True), seconds(timeout))
+
+
+def reject(
+    request: Request,
+    namespace: RequestNamespace = "",
+    message: Message = "Rejected from the command line",
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    kubeconfig: Kubeconfig = DEFAULT_KUBECONFIG,
+    context: HubContext = None,
+) -> None:
+    """Fail a staged update run at its gate. The clusters keep what they have."""
+    on_hub(kubeconfig, context, lambda it: _answer(it, namespace, request, message, False), seconds(timeout))
+
+
+def history(
+    placement: Annotated[str, typer.Argument(help="The placement's name.", callback=not_empty)],
+    namespace: Namespace = "",
+    every: Annotated[bool, typer.Option("--all", help=f"Name more than {NAMES_SHOWN} clusters or runs.")] = False,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    kubeconfig: Kubeconfig = DEFAULT_KUBECONFIG,
+    context: HubContext = None,
+) -> None:
+    """List a placement's revisions, the clusters that run each, and the runs that rolled it out."""
+
+    async def job(client: "Client") -> None:
+        from fleethub.operations.history import Entry, history_of
+        from kube.resource import Key
+
+        entries = await history_of(client, Key(namespace, placement), sys.maxsize if every else NAMES_SHOWN)
+        if not entries:
+            say(f"{placement} has no revision yet. Under the strategy External, a run makes the first.")
+            return
+        rows = [tuple(map(str.upper, Entry._fields)), *entries]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        for row in rows:
+            say("   ".join(map(str.ljust, row, widths)).rstrip())
+
+    on_hub(kubeconfig, context, job, seconds(timeout))
+
+
+async def _answer(client: "Client", namespace: str, name: str, message: str, approved: bool) -> None:
+    from fleethub.operations.approvals import answer
+    from kube.resource import Key
+
+    say(await answer(client, Key(namespace, name), message, approved=approved))

@@ -1,0 +1,1 @@
+"""What an operator does to a running fleet: cordon, drain, approve, and look up a placement's revisions."""
