@@ -63,7 +63,7 @@ def _cause(error: Exception) -> str:
 
 class Connection:
     def __init__(self, credentials: Credentials) -> None:
-        self._credentials = credentials
+        self.credentials = credentials
         self._loaded_at = 0.0
         self._refused = False
         self._tls: tuple[object, ...] = ()
@@ -74,7 +74,7 @@ class Connection:
 
     async def load(self) -> None:
         self._loaded_at, self._refused = time.monotonic(), False
-        config = await self._credentials.load()
+        config = await self.credentials.load()
         try:
             authority, *client = (_read(file) for file in (config.ssl_ca_cert, config.cert_file, config.key_file))
             tls = (authority, *client, config.verify_ssl, config.tls_server_name, config.proxy)

@@ -31,6 +31,7 @@ class Election:
         self._client, self._key, self._seconds, self._fenced = client, lease, seconds, fenced
         self._identity = f"{socket.gethostname()}_{uuid.uuid4().hex[:8]}"
         self._retry_seconds = seconds / 15
+        self._written: Json | None = None
         self._allow_writes_until(0)
 
     @asynccontextmanager
@@ -98,23 +99,29 @@ class Election:
             spec = {"acquireTime": now, "leaseTransitions": spec.get("leaseTransitions", -1) + 1}
         spec = spec | {"holderIdentity": self._identity, "leaseDurationSeconds": self._seconds, "renewTime": now}
         if lease:
-            await self._client.replace(LEASES, lease | {"spec": spec})
+            self._written = await self._client.replace(LEASES, lease | {"spec": spec})
         else:
-            await self._client.create(LEASES, {"metadata": self._key._asdict(), "spec": spec})
+            self._written = await self._client.create(LEASES, {"metadata": self._key._asdict(), "spec": spec})
         self._allow_writes_until(started + self._seconds * 2 / 3)
 
     async def _keep(self) -> None:
-        while (left := self._deadline - monotonic()) > 0:
+        """A renewal is one call. Only after a failure is the lease read again."""
+        pause = self._retry_seconds * 2
+        while True:
+            await asyncio.sleep(min(pause, self._deadline - monotonic()))
+            if (left := self._deadline - monotonic()) <= 0:
+                break
             try:
                 # A third of the lease at most, so that one hung call leaves time for another.
                 async with asyncio.timeout(min(left, self._seconds / 3)):
-                    await asyncio.sleep(self._retry_seconds * 2)
-                    lease = await self._client.get(LEASES, self._key)
+                    lease = self._written or await self._client.get(LEASES, self._key)
                     if lease and not self._is_ours(lease):
                         break
                     await self._claim(lease)
+                pause = self._retry_seconds * 2
             except (KubeError, TimeoutError) as error:
                 log.warning("could not renew the lease", error=str(error) or "no answer in time")
+                self._written, pause = None, self._retry_seconds / 4
         self._allow_writes_until(0)
         raise NotLeading(f"lost the lease {self._key}: stopping, so that another replica can lead")
 

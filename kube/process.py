@@ -3,13 +3,13 @@
 import asyncio
 import signal
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from typing import Protocol
 
 import uvloop
 
-from kube.client import Client
+from kube.client import Client, connect
 from kube.election import Election
 from kube.probes import Address, serve_probes
 from kube.resource import Key
@@ -36,13 +36,15 @@ async def serve(agent: Agent, serving: Serving, home: Client, writers: Sequence[
 
     A standby keeps no caches: filled after it leads, they hold every write of the former leader.
     """
-    lease_client = Client(home.connection, "fleethub")
-    election = Election(lease_client, serving.lease, serving.lease_seconds, writers) if serving.lease else None
-    standing_by = election is not None
-    async with (
-        serve_probes(serving.listen, lambda: None if standing_by else agent.not_ready()),
-        election.leading() if election else nullcontext(),
-    ):
+    standing_by = serving.lease is not None
+    async with AsyncExitStack() as stack:
+        await stack.enter_async_context(
+            serve_probes(serving.listen, lambda: None if standing_by else agent.not_ready())
+        )
+        if serving.lease:
+            # A connection of its own: in a shared pool the watches take the open ones, and renewals wait for TLS.
+            client = await stack.enter_async_context(connect(home.connection.credentials))
+            await stack.enter_async_context(Election(client, serving.lease, serving.lease_seconds, writers).leading())
         standing_by = False
         await agent.run()
 

@@ -57,7 +57,7 @@ extraEnv: []
 
 # The agent's requests and limits.
 resources:
-  requests: {cpu: 100m, memory: 256Mi}
+  requests: {cpu: 250m, memory: 256Mi}
   limits: {memory: 2Gi}
 # Meets the restricted Pod Security level.
 podSecurityContext:

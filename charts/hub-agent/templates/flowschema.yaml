@@ -1,0 +1,19 @@
+# Otherwise a busy API server queues the Lease's renewals behind the agent's own lists, and the leader loses it.
+apiVersion: flowcontrol.apiserver.k8s.io/v1
+kind: FlowSchema
+metadata:
+  name: fleethub-hub-agent-lease
+  labels: {{- include "hub-agent.labels" . | nindent 4 }}
+spec:
+  priorityLevelConfiguration: {name: leader-election}
+  matchingPrecedence: 1000
+  distinguisherMethod: {type: ByUser}
+  rules:
+    - subjects:
+        - kind: ServiceAccount
+          serviceAccount: {name: hub-agent, namespace: {{ .Values.namespace }}}
+      resourceRules:
+        - apiGroups: [coordination.k8s.io]
+          resources: [leases]
+          namespaces: [{{ .Values.namespace }}]
+          verbs: [get, create, update]
