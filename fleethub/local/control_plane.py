@@ -19,7 +19,7 @@ from kube.resource import SERVICE_ACCOUNTS, Json, Key
 class ControlPlane:
     def __init__(self, directory: FleetDirectory, etcd: Etcd, name: str, number: int = 0) -> None:
         """Each `number` has its own range of Service addresses, so that one copied between clusters is refused."""
-        self.name, self._etcd, self._service_range = name, etcd, f"10.{96 + number}.0.0/16"
+        self.name, self.etcd, self._service_range = name, etcd, f"10.{96 + number}.0.0/16"
         self._api_server = directory.process(f"{name}-apiserver")
         self._controller_manager = directory.process(f"{name}-controller-manager")
         self._folder = directory.state / name
@@ -37,7 +37,7 @@ class ControlPlane:
         self._api_server.start(
             [
                 binaries() / "kube-apiserver",
-                *self._etcd.flags_for(self.name),
+                *self.etcd.flags_for(self.name),
                 "--bind-address=127.0.0.1",
                 f"--secure-port={self._port}",
                 "--advertise-address=127.0.0.1",

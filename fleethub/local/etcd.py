@@ -1,11 +1,13 @@
 """The one etcd of a local fleet. It takes only clients with a certificate, and each cluster has a prefix in it."""
 
 import asyncio
+import json
 import platform
 
 from fleethub.local.binaries import binaries
 from fleethub.local.certificates import Authority
 from fleethub.local.directory import FleetDirectory
+from fleethub.local.errors import LocalFleetError
 from fleethub.local.ports import free_port
 
 
@@ -31,7 +33,7 @@ class Etcd:
             *self._tls_flags("--"),
             *self._tls_flags("--peer-"),
             "--logger=zap",
-            "--unsafe-no-fsync",  # the data does not outlive the process
+            "--unsafe-no-fsync",  # the data need not outlive the machine
             "--experimental-watch-progress-notify-interval=5s",  # keeps the API servers' watch caches current
         ]
         architecture = platform.machine().replace("aarch64", "arm64")
@@ -47,6 +49,31 @@ class Etcd:
             f"--etcd-certfile={self._client.certificate}",
             f"--etcd-keyfile={self._client.key}",
         ]
+
+    async def revision(self) -> int:
+        (endpoint,) = json.loads(await self._control("endpoint", "status", "--write-out=json"))
+        return int(endpoint["Status"]["header"]["revision"])
+
+    async def compact(self) -> None:
+        """Forget all history, so that nothing can be read or watched from an earlier revision."""
+        await self._control("compact", str(await self.revision()))
+
+    async def _control(self, *arguments: str) -> bytes:
+        etcdctl = await asyncio.create_subprocess_exec(
+            binaries() / "etcdctl",
+            f"--endpoints={self._url}",
+            f"--cacert={self._authority.certificate}",
+            f"--cert={self._client.certificate}",
+            f"--key={self._client.key}",
+            *arguments,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.PIPE,
+            env={},  # it refuses a flag that an ETCDCTL_ variable sets too
+        )
+        output, errors = await etcdctl.communicate()
+        if etcdctl.returncode:
+            raise LocalFleetError(f"etcdctl {arguments[0]} failed: {errors.decode().strip().splitlines()[-1]}")
+        return output
 
     def _tls_flags(self, prefix: str) -> list[str]:
         return [

@@ -29,11 +29,15 @@ class Process:
         self.name, self.log, self._record = name, log, record
         self._child: subprocess.Popen[bytes] | None = None
         self._run_offset = 0
+        self.command: Sequence[str | Path] = ()
+        self.variables: dict[str, str] = {}
+        """With `command`, how it was last started from here."""
 
     def start(self, command: Sequence[str | Path], **variables: str) -> None:
         """A restart appends to the log."""
         if self.running:
             raise LocalFleetError(f"{self.name} is already running: stop it first")
+        self.command, self.variables = command, variables
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(_WITHHELD_VARIABLES)}
         with self.log.open("ab" if self._record.exists() else "wb") as log:
             self._run_offset = log.tell()
