@@ -12,7 +12,7 @@ Name = Annotated[str, Schema(maxLength=255)]
 Limit = Annotated[
     int | str,
     Schema(pattern="^(100|[0-9]{1,2})%$"),
-    Rule("type(self) == string || self >= 0", "use a number of 0 or more, or a percentage"),
+    Rule("type(self) == string || self >= 0", "as a budget's limit, use a number of 0 or more, or a percentage"),
 ]
 
 

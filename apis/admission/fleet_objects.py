@@ -4,6 +4,7 @@ from apis.admission.checks import listed, optional
 from apis.admission.documents import WRITES, of_kinds, resources
 from apis.admission.guards import NEVER, TARGET, guard
 from apis.cluster import InternalMemberCluster, MemberCluster
+from apis.evictions import Eviction
 from apis.kinds import CLUSTER_SCOPED, NAMESPACED
 from apis.model import Json, Rule
 from apis.names import CLUSTER_GROUP, FLEETHUB_GROUP, PLACEMENT_GROUP, Finalizer
@@ -20,7 +21,14 @@ HUB_WRITES_OBJECT = (
     *_RECORDS,
     *(it.override_snapshot for it in _FAMILIES),
 )
-HUB_WRITES_STATUS = (MemberCluster, ReplicaSpread, *(it.placement for it in _FAMILIES), *_RECORDS)
+# Not approval requests: people answer those through the status.
+HUB_WRITES_STATUS = (
+    MemberCluster,
+    ReplicaSpread,
+    Eviction,
+    *(kind for it in _FAMILIES for kind in (it.placement, it.run)),
+    *_RECORDS,
+)
 
 
 def policies() -> list[Json]:

@@ -6,9 +6,12 @@ from apis.admission import guard_rails, no_workloads, spec_policies
 from apis.admission.checks import Check, spec_policy
 from apis.cluster import MemberCluster
 from apis.crd import custom_resource_definition
+from apis.evictions import DisruptionBudget, Eviction
+from apis.kinds import CLUSTER_SCOPED, NAMESPACED
 from apis.placement import ClusterResourcePlacement, ResourcePlacement
 from apis.spread import ReplicaSpread
 from e2e.admission.guard_cases import GUARDED, MEMBER_RIGHTS, NO_WORKLOADS, OWN_MEMBER_CLUSTER
+from e2e.admission.operation_cases import OPERATION_CASES
 from e2e.admission.spec_cases import CASES, LONG_NAME
 from e2e.harness import eventually
 
@@ -16,6 +19,8 @@ POLICY = "ValidatingAdmissionPolicy"
 DOCUMENTS = [*spec_policies(), *guard_rails(), *no_workloads()]
 POLICIES = [obj for obj in DOCUMENTS if obj["kind"] == POLICY]
 COVERED_KINDS = (ClusterResourcePlacement, ResourcePlacement, MemberCluster, ReplicaSpread)
+COVERED_KINDS += (Eviction, DisruptionBudget)
+COVERED_KINDS += tuple(kind for it in (CLUSTER_SCOPED, NAMESPACED) for kind in (it.run, it.strategy, it.approval))
 
 
 def messages(node):
@@ -36,7 +41,7 @@ def type_warnings(hub, policy):
 
 def test_every_rule_has_a_refused_case():
     every = set(messages([*POLICIES, *map(custom_resource_definition, COVERED_KINDS)]))
-    said = {case.says for case in (*CASES, *GUARDED.values(), MEMBER_RIGHTS)}
+    said = {case.says for case in (*CASES, *OPERATION_CASES, *GUARDED.values(), MEMBER_RIGHTS)}
     meant = {part: [it for it in every if part in it] for part in (*said, LONG_NAME, NO_WORKLOADS, OWN_MEMBER_CLUSTER)}
     assert {part: found for part, found in meant.items() if len(found) != 1} == {}
     assert every - {found[0] for found in meant.values()} == set()

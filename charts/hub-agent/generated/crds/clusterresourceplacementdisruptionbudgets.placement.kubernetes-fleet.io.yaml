@@ -50,7 +50,7 @@ spec:
                 pattern: ^(100|[0-9]{1,2})%$
                 x-kubernetes-validations:
                 - rule: type(self) == string || self >= 0
-                  message: use a number of 0 or more, or a percentage
+                  message: as a budget's limit, use a number of 0 or more, or a percentage
                 description: How many of the wanted clusters may be unavailable after an eviction. For PickN only.
               minAvailable:
                 x-kubernetes-int-or-string: true
@@ -60,7 +60,7 @@ spec:
                 pattern: ^(100|[0-9]{1,2})%$
                 x-kubernetes-validations:
                 - rule: type(self) == string || self >= 0
-                  message: use a number of 0 or more, or a percentage
+                  message: as a budget's limit, use a number of 0 or more, or a percentage
                 description: How many clusters must be available after an eviction. For PickAll, only a number.
             x-kubernetes-validations:
             - rule: '!has(self.maxUnavailable) || !has(self.minAvailable)'

@@ -190,6 +190,15 @@ spec:
       - placement.kubernetes-fleet.io
       apiVersions:
       - v1beta1
+      resources:
+      - clusterresourceplacementevictions/status
+      operations:
+      - UPDATE
+      scope: '*'
+    - apiGroups:
+      - placement.kubernetes-fleet.io
+      apiVersions:
+      - v1beta1
       - v1
       resources:
       - clusterresourceplacements/status
@@ -202,7 +211,27 @@ spec:
       - v1beta1
       - v1
       resources:
+      - clusterstagedupdateruns/status
+      operations:
+      - UPDATE
+      scope: '*'
+    - apiGroups:
+      - placement.kubernetes-fleet.io
+      apiVersions:
+      - v1beta1
+      - v1
+      resources:
       - resourceplacements/status
+      operations:
+      - UPDATE
+      scope: '*'
+    - apiGroups:
+      - placement.kubernetes-fleet.io
+      apiVersions:
+      - v1beta1
+      - v1
+      resources:
+      - stagedupdateruns/status
       operations:
       - UPDATE
       scope: '*'

@@ -857,3 +857,197 @@ spec:
   policyName: fleethub-spreads
   validationActions:
   - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: fleethub-update-runs
+  labels:
+    app.kubernetes.io/part-of: fleet
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+    - apiGroups:
+      - placement.kubernetes-fleet.io
+      apiVersions:
+      - v1beta1
+      - v1
+      resources:
+      - clusterstagedupdateruns
+      operations:
+      - CREATE
+      - UPDATE
+      scope: '*'
+    - apiGroups:
+      - placement.kubernetes-fleet.io
+      apiVersions:
+      - v1beta1
+      - v1
+      resources:
+      - stagedupdateruns
+      operations:
+      - CREATE
+      - UPDATE
+      scope: '*'
+  matchConditions:
+  - name: spec-changes
+    expression: oldObject == null || object.metadata.generation != oldObject.metadata.generation
+  variables:
+  - name: stored0
+    expression: 'oldObject == null ? [] : ((size(oldObject.metadata.name) <= 63) ? '''' : ''object'').split(''\n'')'
+  validations:
+  - expression: 'size(((size(object.metadata.name) <= 63) ? '''' : ''object'').split(''\n'').filter(found, found != '''' &&
+      !(found in variables.stored0))) == 0'
+    message: shorten the name to at most 63 characters
+    reason: Invalid
+  - expression: oldObject == null || (object.?spec.?placementName.orValue('') == oldObject.?spec.?placementName.orValue(''))
+    message: 'a run''s placementName is fixed: create a new run'
+    reason: Invalid
+  - expression: oldObject == null || (object.?spec.?resourceSnapshotIndex.orValue('') == oldObject.?spec.?resourceSnapshotIndex.orValue(''))
+    message: 'a run''s resourceSnapshotIndex is fixed: create a new run'
+    reason: Invalid
+  - expression: oldObject == null || (object.?spec.?stagedRolloutStrategyName.orValue('') == oldObject.?spec.?stagedRolloutStrategyName.orValue(''))
+    message: 'a run''s stagedRolloutStrategyName is fixed: create a new run'
+    reason: Invalid
+  - expression: oldObject == null || (object.spec.state != 'Initialize' || oldObject.spec.state == 'Initialize')
+    message: 'a run does not go back to Initialize: set state to Run or Stop'
+    reason: Invalid
+  - expression: oldObject == null || (object.spec.state != 'Stop' || oldObject.spec.state != 'Initialize')
+    message: 'a run in the state Initialize has nothing to stop: leave it so, or delete it'
+    reason: Invalid
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: fleethub-update-runs-binding
+  labels:
+    app.kubernetes.io/part-of: fleet
+spec:
+  policyName: fleethub-update-runs
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: fleethub-update-strategies
+  labels:
+    app.kubernetes.io/part-of: fleet
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+    - apiGroups:
+      - placement.kubernetes-fleet.io
+      apiVersions:
+      - v1beta1
+      - v1
+      resources:
+      - clusterstagedupdatestrategies
+      operations:
+      - CREATE
+      - UPDATE
+      scope: '*'
+    - apiGroups:
+      - placement.kubernetes-fleet.io
+      apiVersions:
+      - v1beta1
+      - v1
+      resources:
+      - stagedupdatestrategies
+      operations:
+      - CREATE
+      - UPDATE
+      scope: '*'
+  matchConditions:
+  - name: spec-changes
+    expression: oldObject == null || object.metadata.generation != oldObject.metadata.generation
+  variables:
+  - name: stored0
+    expression: 'oldObject == null ? [] : (([oldObject.spec.stages.map(stage, stage.name)]).map(entries, (entries).map(entry,
+      (entries.exists_one(other, other == entry)) ? '''' : strings.quote(entry)).join(''\n'')).join(''\n'')).split(''\n'')'
+  - name: stored1
+    expression: 'oldObject == null ? [] : ((oldObject.spec.stages).map(stage, (type(stage.maxConcurrency) != int || stage.maxConcurrency
+      >= 1) ? '''' : strings.quote(stage.name)).join(''\n'')).split(''\n'')'
+  - name: stored2
+    expression: 'oldObject == null ? [] : ((oldObject.spec.stages).map(stage, (stage.?beforeStageTasks.orValue([]).all(task,
+      task.type != ''Approval'' || !has(task.waitTime)) && stage.?afterStageTasks.orValue([]).all(task, task.type != ''Approval''
+      || !has(task.waitTime))) ? '''' : strings.quote(stage.name)).join(''\n'')).split(''\n'')'
+  - name: stored3
+    expression: 'oldObject == null ? [] : ((oldObject.spec.stages).map(stage, (stage.?beforeStageTasks.orValue([]).all(task,
+      task.type != ''TimedWait'')) ? '''' : strings.quote(stage.name)).join(''\n'')).split(''\n'')'
+  - name: stored4
+    expression: 'oldObject == null ? [] : ((oldObject.spec.stages).map(stage, (stage.?afterStageTasks.orValue([]).all(task,
+      task.type != ''TimedWait'' || task.?waitTime.orValue('''').matches(''[1-9]''))) ? '''' : strings.quote(stage.name)).join(''\n'')).split(''\n'')'
+  - name: stored5
+    expression: 'oldObject == null ? [] : ((oldObject.spec.stages).map(stage, (stage.?afterStageTasks.orValue([]).all(task,
+      stage.?afterStageTasks.orValue([]).exists_one(other, other.type == task.type))) ? '''' : strings.quote(stage.name)).join(''\n'')).split(''\n'')'
+  validations:
+  - expression: 'size((([object.spec.stages.map(stage, stage.name)]).map(entries, (entries).map(entry, (entries.exists_one(other,
+      other == entry)) ? '''' : strings.quote(entry)).join(''\n'')).join(''\n'')).split(''\n'').filter(found, found != ''''
+      && !(found in variables.stored0))) == 0'
+    messageExpression: '(([object.spec.stages.map(stage, stage.name)]).map(entries, (entries).map(entry, (entries.exists_one(other,
+      other == entry)) ? '''' : strings.quote(entry)).join(''\n'')).join(''\n'')).split(''\n'').filter(found, found != ''''
+      && !(found in variables.stored0))[0] + ": give each stage a name of its own"'
+    message: give each stage a name of its own
+    reason: Invalid
+  - expression: 'size(((object.spec.stages).map(stage, (type(stage.maxConcurrency) != int || stage.maxConcurrency >= 1) ?
+      '''' : strings.quote(stage.name)).join(''\n'')).split(''\n'').filter(found, found != '''' && !(found in variables.stored1)))
+      == 0'
+    messageExpression: '((object.spec.stages).map(stage, (type(stage.maxConcurrency) != int || stage.maxConcurrency >= 1)
+      ? '''' : strings.quote(stage.name)).join(''\n'')).split(''\n'').filter(found, found != '''' && !(found in variables.stored1))[0]
+      + ": as maxConcurrency, use a number of 1 or more, or a percentage"'
+    message: as maxConcurrency, use a number of 1 or more, or a percentage
+    reason: Invalid
+  - expression: 'size(((object.spec.stages).map(stage, (stage.?beforeStageTasks.orValue([]).all(task, task.type != ''Approval''
+      || !has(task.waitTime)) && stage.?afterStageTasks.orValue([]).all(task, task.type != ''Approval'' || !has(task.waitTime)))
+      ? '''' : strings.quote(stage.name)).join(''\n'')).split(''\n'').filter(found, found != '''' && !(found in variables.stored2)))
+      == 0'
+    messageExpression: '((object.spec.stages).map(stage, (stage.?beforeStageTasks.orValue([]).all(task, task.type != ''Approval''
+      || !has(task.waitTime)) && stage.?afterStageTasks.orValue([]).all(task, task.type != ''Approval'' || !has(task.waitTime)))
+      ? '''' : strings.quote(stage.name)).join(''\n'')).split(''\n'').filter(found, found != '''' && !(found in variables.stored2))[0]
+      + ": remove waitTime from the Approval task, or add a TimedWait task for it"'
+    message: remove waitTime from the Approval task, or add a TimedWait task for it
+    reason: Invalid
+  - expression: 'size(((object.spec.stages).map(stage, (stage.?beforeStageTasks.orValue([]).all(task, task.type != ''TimedWait''))
+      ? '''' : strings.quote(stage.name)).join(''\n'')).split(''\n'').filter(found, found != '''' && !(found in variables.stored3)))
+      == 0'
+    messageExpression: '((object.spec.stages).map(stage, (stage.?beforeStageTasks.orValue([]).all(task, task.type != ''TimedWait''))
+      ? '''' : strings.quote(stage.name)).join(''\n'')).split(''\n'').filter(found, found != '''' && !(found in variables.stored3))[0]
+      + ": move the TimedWait from beforeStageTasks to the afterStageTasks of the stage before"'
+    message: move the TimedWait from beforeStageTasks to the afterStageTasks of the stage before
+    reason: Invalid
+  - expression: 'size(((object.spec.stages).map(stage, (stage.?afterStageTasks.orValue([]).all(task, task.type != ''TimedWait''
+      || task.?waitTime.orValue('''').matches(''[1-9]''))) ? '''' : strings.quote(stage.name)).join(''\n'')).split(''\n'').filter(found,
+      found != '''' && !(found in variables.stored4))) == 0'
+    messageExpression: '((object.spec.stages).map(stage, (stage.?afterStageTasks.orValue([]).all(task, task.type != ''TimedWait''
+      || task.?waitTime.orValue('''').matches(''[1-9]''))) ? '''' : strings.quote(stage.name)).join(''\n'')).split(''\n'').filter(found,
+      found != '''' && !(found in variables.stored4))[0] + ": give the TimedWait task a waitTime above zero, such as 10m"'
+    message: give the TimedWait task a waitTime above zero, such as 10m
+    reason: Invalid
+  - expression: 'size(((object.spec.stages).map(stage, (stage.?afterStageTasks.orValue([]).all(task, stage.?afterStageTasks.orValue([]).exists_one(other,
+      other.type == task.type))) ? '''' : strings.quote(stage.name)).join(''\n'')).split(''\n'').filter(found, found != ''''
+      && !(found in variables.stored5))) == 0'
+    messageExpression: '((object.spec.stages).map(stage, (stage.?afterStageTasks.orValue([]).all(task, stage.?afterStageTasks.orValue([]).exists_one(other,
+      other.type == task.type))) ? '''' : strings.quote(stage.name)).join(''\n'')).split(''\n'').filter(found, found != ''''
+      && !(found in variables.stored5))[0] + ": in afterStageTasks, keep one task of each type"'
+    message: in afterStageTasks, keep one task of each type
+    reason: Invalid
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: fleethub-update-strategies-binding
+  labels:
+    app.kubernetes.io/part-of: fleet
+spec:
+  policyName: fleethub-update-strategies
+  validationActions:
+  - Deny
