@@ -1,0 +1,103 @@
+"""What must be so once the faults and edits have stopped. Performs no I/O."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from apis.names import Label
+from fleethub.local.members import HUB
+from fleethub.local.request_counts import RequestCounts
+from kube.resource import Json, Key
+from soak.history import State, decided, deleting, holds, member_of, placement_of
+from soak.invariants import BINDING, EVICTION, WORK
+from soak.workloads import OVERRIDDEN_KEY, PLACED_KINDS, PLACEMENTS, RELEASES, STATEFUL, STATELESS, WORKLOAD
+
+PLACEMENT = "ClusterResourcePlacement"
+# Leases and heartbeats go on for good.
+_PULSES = {("leases", ""), ("internalmemberclusters", "status"), ("memberclusters", "status")}
+
+
+def differences(state: State, members: Sequence[str]) -> Iterator[str]:
+    """How the fleet differs from what users wrote on the hub. The hub's own word is checked, never relied on."""
+    for name in PLACEMENTS:
+        if placement := state.of(HUB, PLACEMENT).get(Key("", name)):
+            picked = placement["spec"]["policy"].get("clusterNames", members)
+            yield from _on_the_hub(state, placement, picked)
+            for member in members:
+                yield from _on_member(state, name, member, picked=member in picked)
+        else:
+            yield f"there is no placement {name}"
+    for name in (RELEASES, STATELESS, STATEFUL):
+        yield from _pods(state, name, members)
+    for member in members:
+        works = sorted(key.name for key, work in state.of(HUB, WORK).items() if member_of(work) == member)
+        if (applied := sorted(key.name for key in state.of(member, "AppliedWork"))) != works:
+            yield f"{member} has the AppliedWorks {applied} for the Works {works}"
+        if not holds(state.of(HUB, "MemberCluster").get(Key("", member), {"metadata": {}}), "Healthy"):
+            yield f"{member} is not healthy"
+    yield from (f"{key} is undecided" for key, it in state.of(HUB, EVICTION).items() if not decided(it))
+
+
+def needless_writes(served: RequestCounts) -> Counter[str]:
+    writes = served.writes().counts.items()
+    return Counter({str(it): count for it, count in writes if (it.resource, it.subresource) not in _PULSES})
+
+
+def _on_the_hub(state: State, placement: Json, picked: Sequence[str]) -> Iterator[str]:
+    name = placement_of(placement)
+    if not holds(placement, f"{PLACEMENT}Available"):
+        yield f"the placement {name} is not available: {placement.get('status', {}).get('conditions', [])[-1:]}"
+    for kind in (BINDING, WORK):
+        objects = state.of(HUB, kind, name)
+        if (found := sorted(map(member_of, objects.values()))) != sorted(picked):
+            yield f"{name} has a {kind} for {found} and not for {sorted(picked)}"
+        unsettled = (key for key, it in objects.items() if deleting(it) or not holds(it, "Available"))
+        yield from (f"the {kind} {key} is not available" for key in unsettled)
+
+
+def _on_member(state: State, placement: str, member: str, *, picked: bool) -> Iterator[str]:
+    for kind in (kind.kind for kind in PLACED_KINDS):
+        originals = state.of(HUB, kind, placement) if picked else {}
+        wanted = {key: _gist(it) | _overridden(state, key, member) for key, it in originals.items()}
+        found = {key: _gist(it) for key, it in state.of(member, kind, placement).items()}
+        for key in sorted(wanted.keys() | found.keys()):
+            if found.get(key) != wanted.get(key):
+                yield f"the {kind} {key} on {member} is {found.get(key)} and not {wanted.get(key)}"
+
+
+def _gist(obj: Json) -> Json:
+    template = obj.get("spec", {}).get("template")
+    return {"deleting": deleting(obj), "image": template and _image(template), **obj.get("data", {})}
+
+
+def _image(pod: Json) -> str:
+    return str(pod["spec"]["containers"][0]["image"])
+
+
+def _overridden(state: State, key: Key, member: str) -> Json:
+    """The override has the namespace and the name of the object that it changes."""
+    if override := state.of(HUB, "ResourceOverride").get(key):
+        (rule,) = override["spec"]["policy"]["overrideRules"]
+        (term,) = rule["clusterSelector"]["clusterSelectorTerms"]
+        if term["labelSelector"]["matchLabels"][Label.MEMBER_NAME] == member:
+            return {OVERRIDDEN_KEY: rule["jsonPatchOverrides"][0]["value"]}
+    return {}
+
+
+def _pods(state: State, placement: str, members: Sequence[str]) -> Iterator[str]:
+    key = Key(placement, WORKLOAD)
+    workload = state.of(HUB, "StatefulSet" if placement == STATEFUL else "Deployment").get(key)
+    if workload is None:
+        yield f"there is no workload {key}"
+        return
+    spread, replicas = state.of(HUB, "ReplicaSpread").get(key), workload["spec"]["replicas"]
+    pods = [(member, pod) for member in members for pod in state.of(member, "Pod", placement).values()]
+    wanted = [(_image(workload["spec"]["template"]), "Running")] * replicas * (1 if spread else len(members))
+    if (found := [(_image(pod), pod["status"]["phase"]) for _, pod in pods]) != wanted:
+        yield f"{key} runs {dict(Counter(found))} and not {dict(Counter(wanted))}"
+    if spread and not (holds(spread, "Ready") and spread["status"].get("readyReplicas", 0) == replicas):
+        yield f"the spread {key} does not report {replicas} ready: {spread.get('status')}"
+    if spread and placement == STATEFUL:
+        homes = [it["name"] for it in spread["spec"]["subsets"] for _ in range(it.get("maxReplicas", replicas))]
+        expected = {(home, f"{WORKLOAD}-{ordinal}") for ordinal, home in enumerate(homes[:replicas])}
+        if (placed := {(member, pod["metadata"]["name"]) for member, pod in pods}) != expected:
+            yield f"the ordinals are {sorted(placed)} and not {sorted(expected)}"

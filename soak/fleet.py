@@ -1,0 +1,120 @@
+"""The fleet under test: real clusters, two hub replicas, and every agent behind proxies."""
+
+import asyncio
+import ssl
+from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
+from random import Random
+
+from apis.cluster import MemberCluster
+from apis.names import SYSTEM_NAMESPACE
+from fleethub.charts import release_name
+from fleethub.local.agents import Agent
+from fleethub.local.binaries import install_binaries
+from fleethub.local.certificates import Authority
+from fleethub.local.directory import FleetDirectory
+from fleethub.local.etcd import Etcd
+from fleethub.local.fleet import HEARTBEAT_SECONDS, start_clusters
+from fleethub.local.members import HUB, ZONE_LABEL, first_members, member_cluster
+from fleethub.local.processes import Process
+from kube.client import Client, connect
+from kube.connection import Credentials
+from kube.resource import SERVICE_ACCOUNTS
+from kube.tasks import in_background
+from soak.links import PROXIES, Link
+
+MEMBERS = tuple(member.name for member in first_members(3))
+CLUSTERS = (HUB, *MEMBERS)
+REPLICAS = ("hub-agent-a", "hub-agent-b")
+AGENTS = tuple(f"{member}-agent" for member in MEMBERS)
+LEASE_SECONDS = 10
+RESTART_SECONDS = 0.5
+
+
+def link_name(agent: str, cluster: str) -> str:
+    return f"{agent}-to-{cluster}"
+
+
+ROUTES = (
+    *((replica, HUB, release_name("hub")) for replica in REPLICAS),
+    *((agent, HUB, member) for agent, member in zip(AGENTS, MEMBERS, strict=True)),
+    *((agent, member, release_name("member")) for agent, member in zip(AGENTS, MEMBERS, strict=True)),
+)
+"""Which agent calls which cluster, as which ServiceAccount."""
+
+
+@dataclass
+class Fleet:
+    directory: FleetDirectory
+    etcd: Etcd
+    admins: dict[str, Client]
+    """By cluster. They go through no proxy."""
+    links: dict[str, Link]
+    held_down: set[str] = field(default_factory=set)
+    """Agents that a fault keeps from being restarted."""
+    restarts: Counter[str] = field(default_factory=Counter)
+
+    def leader(self) -> Process | None:
+        """A replica that loses the lease exits, so one that has led in this run still believes that it does."""
+        replicas = map(self.directory.process, REPLICAS)
+        return next((it for it in replicas if it.running and '"event": "leading"' in it.log_of_this_run()), None)
+
+    def start_agents(self) -> None:
+        for replica in REPLICAS:
+            flags = ["--kubeconfig", self._kubeconfig(replica, HUB), "--lease-seconds", str(LEASE_SECONDS)]
+            Agent(self.directory, replica, ["hub", "--cluster-unhealthy-threshold", "10s"]).start(
+                *flags, leader_elect=True
+            )
+        for agent, member in zip(AGENTS, MEMBERS, strict=True):
+            flags = ["--kubeconfig", self._kubeconfig(agent, member), "--hub-kubeconfig", self._kubeconfig(agent, HUB)]
+            Agent(self.directory, agent, ["member", "--name", member]).start(*flags)
+
+    async def restart_agents_that_exit(self) -> None:
+        """As a kubelet would, without its back-off."""
+        while True:
+            await asyncio.sleep(RESTART_SECONDS)
+            for process in map(self.directory.process, (*REPLICAS, *AGENTS)):
+                if not process.running and process.name not in self.held_down:
+                    self.restarts[process.name] += 1
+                    process.start(process.command)
+
+    def tracebacks(self) -> list[str]:
+        """No fault is a surprise, so none may show as one in an agent's log."""
+        processes = map(self.directory.process, (*REPLICAS, *AGENTS))
+        return [f"{it.name} logged a traceback: see {it.log}" for it in processes if "Traceback" in it.log_text()]
+
+    def _kubeconfig(self, agent: str, cluster: str) -> str:
+        return str(self.links[link_name(agent, cluster)].kubeconfig)
+
+
+@asynccontextmanager
+async def running_fleet(directory: FleetDirectory, random: Random) -> AsyncIterator[Fleet]:
+    async with AsyncExitStack() as stack:
+        with directory.starting():
+            await install_binaries(print)
+            hub = await start_clusters(directory, first_members(len(MEMBERS)))
+        stack.callback(directory.stop)
+        admins = {
+            cluster: await stack.enter_async_context(connect(Credentials(directory.kubeconfig_of(cluster)), "soak"))
+            for cluster in CLUSTERS
+        }
+        await _admit_members(admins[HUB])
+        identity = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+        identity.load_cert_chain(*Authority(directory.state / PROXIES).issue("proxy"))
+        fleet = Fleet(directory, hub.etcd, admins, {})
+        for agent, cluster, account in ROUTES:
+            name = link_name(agent, cluster)
+            link = fleet.links[name] = Link(directory, name, admins[cluster], account, random)
+            await stack.enter_async_context(link.proxy.serving(identity))
+            await link.issue_credential()
+        fleet.start_agents()
+        async with in_background(fleet.restart_agents_that_exit()):
+            yield fleet
+
+
+async def _admit_members(hub: Client) -> None:
+    for member in first_members(len(MEMBERS)):
+        await hub.create(SERVICE_ACCOUNTS, {"metadata": {"name": member.name, "namespace": SYSTEM_NAMESPACE}})
+        await hub.create(MemberCluster.api, member_cluster(member.name, {ZONE_LABEL: member.zone}, HEARTBEAT_SECONDS))

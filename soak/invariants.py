@@ -1,0 +1,239 @@
+"""What must hold at every revision. Performs no I/O.
+
+The hub and the agents act on caches, so none is blamed for not knowing what another wrote a moment ago. Nor is anything
+concluded from what happened while a watch was blind.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Protocol
+
+from fleethub.local.members import HUB
+from kube.resource import Json
+from soak.history import Change, Sight, State, condition, decided, deleting, holds, member_of, placement_of
+from soak.workloads import (
+    BUDGETED,
+    MAX_SURGE,
+    MAX_UNAVAILABLE,
+    MIN_AVAILABLE,
+    MOVING,
+    PLACED_KINDS,
+    RELEASES,
+    SETTINGS,
+    STATEFUL,
+)
+
+BINDING, WORK, EVICTION = "ClusterResourceBinding", "Work", "ClusterResourcePlacementEviction"
+_PLACED = {kind.kind for kind in PLACED_KINDS}
+# These say that the member is still at it, and not that it has failed.
+_UNDER_WAY = ("ApplyInProgress", "NotAllWorkAreAvailable")
+
+Findings = Iterator[str | None]
+"""One for each step that was put to the test: what is wrong with it, or None."""
+
+
+class Invariant(Protocol):
+    name: str
+
+    def check(self, change: Change, before: State) -> Findings: ...
+
+
+class NothingWantedIsDeleted:
+    """An object goes only with its original or its Work, a Work with its binding, and a binding by eviction or policy.
+
+    To be created again an object has to go first, so this covers that too.
+    """
+
+    name = "Nothing wanted is deleted or re-created"
+
+    def __init__(self) -> None:
+        self._born: dict[str, float] = {}
+        self._judged: set[str] = set()
+        self._causes: dict[tuple[str, str, str], dict[str, float]] = defaultdict(dict)
+        """By kind, placement and member, then by uid: until when an object gave cause to delete what depends on it."""
+
+    def check(self, change: Change, before: State) -> Findings:
+        self._born.setdefault(change.uid, change.revision if change.sight is Sight.WRITTEN else 0)
+        placement, member = placement_of(change.obj), member_of(change.obj) if change.cluster == HUB else change.cluster
+        if change.kind in (WORK, BINDING, EVICTION):
+            self._note_cause(change, self._causes[change.kind, placement, member])
+        if not change.going or change.uid in self._judged:
+            return
+        self._judged.add(change.uid)
+        if change.kind == BINDING:
+            allowed = placement == MOVING or self._had_cause(change, EVICTION, placement, member)
+        elif change.kind == WORK:
+            allowed = self._had_cause(change, BINDING, placement, member)
+        elif change.kind in _PLACED and change.cluster != HUB:
+            allowed = change.key not in before.of(HUB, change.kind) or self._had_cause(change, WORK, placement, member)
+        else:
+            return
+        yield None if allowed else f"{change} was deleted while it was wanted"
+
+    def _note_cause(self, change: Change, causes: dict[str, float]) -> None:
+        active = not decided(change.obj) if change.kind == EVICTION else change.going
+        if change.sight is Sight.LOST or (active and change.present):
+            causes[change.uid] = float("inf")
+        elif active or (change.sight is Sight.FOUND and change.kind == EVICTION):
+            causes[change.uid] = change.revision
+        elif causes.get(change.uid) == float("inf"):
+            causes[change.uid] = change.revision if change.kind == EVICTION else 0
+
+    def _had_cause(self, change: Change, kind: str, placement: str, member: str) -> bool:
+        return any(until > self._born[change.uid] for until in self._causes[kind, placement, member].values())
+
+
+class OneLiveBinding:
+    name = "No cluster has two live bindings of one placement"
+
+    def check(self, change: Change, before: State) -> Findings:
+        if change.kind == BINDING and change.present and not change.going:
+            others = before.of(HUB, BINDING, placement_of(change.obj))
+            twins = [key for key, it in others.items() if member_of(it) == member_of(change.obj) and not deleting(it)]
+            twin = next((key for key in twins if key != change.key), None)
+            yield f"{change} is live beside {twin}" if twin else None
+
+
+class UpdatesKeepMaxUnavailable:
+    """A sound cluster gets a release only while fewer than maxUnavailable others have yet to prove theirs."""
+
+    name = "Updates keep to maxUnavailable"
+
+    def __init__(self) -> None:
+        self._unproven: dict[str, set[str]] = defaultdict(set)
+        self._failed: dict[str, set[str]] = defaultdict(set)
+        """Clusters that failed by themselves, which the hub may update at no cost."""
+
+    def check(self, change: Change, before: State) -> Findings:
+        if change.kind != WORK or (placement := placement_of(change.obj)) not in (SETTINGS, RELEASES):
+            return
+        member, unproven, failed = member_of(change.obj), self._unproven[placement], self._failed[placement]
+        old = before.of(HUB, WORK).get(change.key)
+        if change.sight is not Sight.WRITTEN:
+            unproven.discard(member)
+            failed.add(member)
+        elif old and old["metadata"]["generation"] != change.obj["metadata"]["generation"]:
+            if member not in unproven and len(unproven) < MAX_UNAVAILABLE:
+                failed.discard(member)
+                yield None
+            elif member not in unproven | failed:
+                yield f"{change} was updated before {', '.join(sorted(unproven))} became available"
+            unproven.add(member)
+        elif holds(change.obj, "Available"):
+            unproven.discard(member)
+        elif member not in unproven and old and holds(old, "Available"):
+            failed.add(member)
+
+
+class MovesKeepTheirLimits:
+    """For the placement on one cluster, with maxUnavailable 0."""
+
+    name = "Moves keep to maxSurge, and make before they break"
+
+    def __init__(self) -> None:
+        self._proven: set[str] = set()
+
+    def check(self, change: Change, before: State) -> Findings:
+        if change.kind != WORK or placement_of(change.obj) != MOVING:
+            return
+        if holds(change.obj, "Available") or change.sight is Sight.FOUND:
+            self._proven.add(change.uid)
+        works = before.of(HUB, WORK, MOVING)
+        old = works.pop(change.key, None)
+        if change.sight is Sight.WRITTEN and old is None:
+            yield f"{change} was created beside {len(works)} others" if len(works) > MAX_SURGE else None
+        elif change.sight is not Sight.LOST and change.going and old and not deleting(old) and holds(old, "Available"):
+            succeeded = any(it["metadata"]["uid"] in self._proven and not deleting(it) for it in works.values())
+            yield None if succeeded else f"{change} was deleted before another became available"
+
+
+class EvictionsKeepTheBudget:
+    """A sound cluster is evicted only while enough others have live bindings that have been available."""
+
+    name = "Evictions keep to the budget"
+
+    def __init__(self) -> None:
+        self._proven: set[str] = set()
+        self._troubles: dict[str, set[str]] = defaultdict(set)
+        """By member, the kinds that say that it has failed."""
+        self._exempt: set[str] = set()
+        """Members that had failed at some time since their oldest undecided eviction was made."""
+
+    def check(self, change: Change, before: State) -> Findings:
+        if change.kind == "MemberCluster":
+            self._note(change, change.key.name, before, failing=not holds(change.obj, "Healthy"))
+        if placement_of(change.obj) != BUDGETED or change.kind not in (BINDING, EVICTION):
+            return
+        member = member_of(change.obj)
+        if change.kind == EVICTION:
+            self._note(change, member, before, failing=False)
+            return
+        if holds(change.obj, "Available") or change.sight is Sight.FOUND:
+            self._proven.add(change.uid)
+        bindings = before.of(HUB, BINDING, BUDGETED)
+        old = bindings.pop(change.key, None)
+        if change.sight is Sight.WRITTEN and change.going and old and not deleting(old) and member not in self._exempt:
+            left = sum(it["metadata"]["uid"] in self._proven and not deleting(it) for it in bindings.values())
+            yield None if left >= MIN_AVAILABLE else f"{change} was evicted, which left {left} available"
+        self._note(change, member, before, failing=not change.going and _has_failed(change.obj))
+
+    def _note(self, change: Change, member: str, before: State, *, failing: bool) -> None:
+        troubles = self._troubles[member]
+        if failing or change.sight is Sight.LOST:
+            troubles.add(change.kind)
+        else:
+            troubles.discard(change.kind)
+        if troubles:
+            self._exempt.add(member)
+        elif all(decided(it) for it in before.of(HUB, EVICTION).values() if member_of(it) == member):
+            self._exempt.discard(member)
+
+
+def _has_failed(binding: Json) -> bool:
+    stages = (condition(binding, it) for it in ("Overridden", "WorkSynchronized", "Applied", "Available"))
+    return any(it.get("status") == "False" and it["reason"] not in _UNDER_WAY for it in stages)
+
+
+class NoOrdinalRunsTwice:
+    """A Pod counts from its creation until it is gone, terminating or not."""
+
+    name = "No ordinal runs twice"
+
+    def __init__(self) -> None:
+        self._clusters: dict[str, set[str]] = defaultdict(set)
+
+    def check(self, change: Change, before: State) -> Findings:
+        if change.kind != "Pod" or placement_of(change.obj) != STATEFUL:
+            return
+        clusters = self._clusters[change.key.name]
+        if not change.present:
+            clusters.discard(change.cluster)
+        elif change.cluster not in clusters:
+            yield f"{change} is also on {', '.join(sorted(clusters))}" if clusters else None
+            clusters.add(change.cluster)
+
+
+class Judge:
+    def __init__(self) -> None:
+        self._state = State()
+        self._invariants: tuple[Invariant, ...] = (
+            NothingWantedIsDeleted(),
+            OneLiveBinding(),
+            UpdatesKeepMaxUnavailable(),
+            MovesKeepTheirLimits(),
+            EvictionsKeepTheBudget(),
+            NoOrdinalRunsTwice(),
+        )
+        self.steps = Counter({invariant.name: 0 for invariant in self._invariants})
+        """How often each invariant was put to the test."""
+
+    def violations(self, changes: Iterable[Change]) -> list[str]:
+        """`changes` go on, in order, from those of the last call."""
+        found = []
+        for change in changes:
+            for invariant in self._invariants:
+                for finding in invariant.check(change, self._state):
+                    self.steps[invariant.name] += 1
+                    found += [f"{invariant.name}: {finding}"] if finding else []
+            self._state.take_in(change)
+        return found

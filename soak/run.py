@@ -1,0 +1,130 @@
+"""One run: rounds of faults under edits, each followed by convergence, quiet and a verdict on its history."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+from time import monotonic
+
+import orjson
+
+from fleethub.local.directory import FleetDirectory
+from fleethub.local.members import HUB
+from fleethub.local.request_counts import RequestCounts, read_request_counts
+from kube.tasks import in_background, run_together
+from soak import faults
+from soak.convergence import differences, needless_writes
+from soak.edits import Editor
+from soak.faults import Fault
+from soak.fleet import MEMBERS, Fleet, running_fleet
+from soak.invariants import Judge
+from soak.recorder import Recorder
+from soak.report import Report
+from soak.retrying import insist
+
+CONVERGE_SECONDS = 240
+POLL_SECONDS = 0.25
+SHORT_QUIET_SECONDS = 3
+
+
+@dataclass(frozen=True)
+class Plan:
+    faults: int = 500
+    per_round: int = 100
+    """A later kill or edit would mend what a fault left stuck, so the fleet has to converge in between too."""
+    at_once: int = 3
+    quiet_seconds: float = 35
+    """After the last round. It outlasts the agents' periodic looks and their longest back-off."""
+
+
+async def soak(directory: FleetDirectory, plan: Plan, report: Report, say: Callable[[str], None]) -> None:
+    """Fills in the report as it goes, and ends after the first round that has a problem."""
+    drawn = faults.draw(Random(f"faults {report.seed}"), plan.faults)
+    async with running_fleet(directory, Random(f"proxies {report.seed}")) as fleet:
+        run = _Run(fleet, plan, report, say)
+        async with in_background(run.recorder.run()):
+            await run.editor.set_up()
+            report.problems += await run.converge()
+            for start in range(0, len(drawn), plan.per_round):
+                if report.problems:
+                    break
+                await run.round(drawn[start : start + plan.per_round])
+
+
+class _Run:
+    def __init__(self, fleet: Fleet, plan: Plan, report: Report, say: Callable[[str], None]) -> None:
+        self._fleet, self._plan, self._report, self._say = fleet, plan, report, say
+        self.recorder, self.editor = Recorder(fleet.admins), Editor(fleet.admins[HUB], report.seed)
+        self._judge = Judge()
+        report.edits, report.steps = self.editor.tally, self._judge.steps
+        self._history = fleet.directory.logs / "history.jsonl"
+        self._history.write_bytes(b"")
+
+    async def round(self, drawn: Sequence[Fault]) -> None:
+        report, over = self._report, asyncio.Event()
+
+        async def inflict() -> None:
+            await faults.inflict(self._fleet, drawn, self._plan.at_once, self._starting)
+            over.set()
+
+        await run_together(inflict(), self.editor.edit_until(over))
+        self._say("waiting for the fleet to converge")
+        started = monotonic()
+        unsettled = await self.converge()
+        if not unsettled:
+            report.seconds_to_converge.append(monotonic() - started)
+            self._say("waiting for the writes to stop")
+            last = drawn[-1].number == self._plan.faults
+            unsettled = await self._quieten(self._plan.quiet_seconds if last else SHORT_QUIET_SECONDS)
+        report.problems += [*unsettled, *await self._verdict(), *self._fleet.tracebacks()]
+        report.felt = sum((link.proxy.felt for link in self._fleet.links.values()), Counter())
+        report.felt["restarts"] = self._fleet.restarts.total()
+        self._say(f"{len(report.problems)} problems after {drawn[-1].number} faults")
+
+    async def converge(self) -> list[str]:
+        """Returns what still differs at the deadline."""
+        deadline = monotonic() + CONVERGE_SECONDS
+        while monotonic() < deadline:
+            if not self._differences():
+                await self.recorder.catch_up()
+                if not self._differences():
+                    break
+            await asyncio.sleep(POLL_SECONDS)
+        return self._differences()
+
+    def _differences(self) -> list[str]:
+        return [f"Not converged: {it}" for it in differences(self.recorder.latest, MEMBERS)]
+
+    async def _quieten(self, seconds: float) -> list[str]:
+        """Waits for a span of that length without a write, through which the fleet stays converged."""
+        deadline = monotonic() + CONVERGE_SECONDS
+        before, quiet = await self._served(), 0
+        while quiet < seconds:
+            await asyncio.sleep(SHORT_QUIET_SECONDS)
+            quiet += SHORT_QUIET_SECONDS
+            after = await self._served()
+            if writes := needless_writes(after - before):
+                if monotonic() > deadline:
+                    return [f"The writes do not stop: {dict(writes)}"]
+                quiet = 0
+            before = after
+        return self._differences()
+
+    async def _served(self) -> RequestCounts:
+        readings = [await insist(partial(read_request_counts, admin)) for admin in self._fleet.admins.values()]
+        return sum(readings, RequestCounts(Counter()))
+
+    async def _verdict(self) -> list[str]:
+        await self.recorder.catch_up()
+        changes = self.recorder.drain()
+        self._report.changes += len(changes)
+        self._report.gaps = self.recorder.gaps
+        with self._history.open("ab") as history:
+            history.writelines(orjson.dumps(it._asdict() | {"sight": it.sight.name}) + b"\n" for it in changes)
+        return self._judge.violations(changes)
+
+    def _starting(self, fault: Fault) -> None:
+        self._report.faults[fault.kind] += 1
+        self._say(str(fault))

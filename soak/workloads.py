@@ -1,0 +1,127 @@
+"""What the soak places. Each placement carries the namespace of its own name, and every object is labelled with it."""
+
+from collections.abc import Iterable, Sequence
+
+from apis.evictions import DisruptionBudget, Eviction
+from apis.names import Label
+from apis.overrides import ResourceOverride
+from apis.placement import ClusterResourcePlacement
+from apis.spread import ReplicaSpread
+from kube.resource import CONFIG_MAPS, DEPLOYMENTS, NAMESPACES, Json, Kind, Resource, api_version
+
+STATEFUL_SETS = Resource("apps", "v1", "StatefulSet", "statefulsets", True)
+PLACED_KINDS = (NAMESPACES, CONFIG_MAPS, DEPLOYMENTS, STATEFUL_SETS)
+LABEL = "soak.fleethub.dev/placement"
+
+SETTINGS = "settings"
+"""ConfigMaps that change, come and go, and are overridden."""
+RELEASES = "releases"
+"""A Deployment with good and bad releases."""
+MOVING = "moving"
+"""On one cluster, which policy edits change."""
+BUDGETED = "budgeted"
+"""Evicted under a budget, and picked again."""
+STATELESS = "stateless"
+STATEFUL = "stateful"
+PLACEMENTS = (SETTINGS, RELEASES, MOVING, BUDGETED, STATELESS, STATEFUL)
+
+MAX_UNAVAILABLE = 1
+MAX_SURGE = 1
+MIN_AVAILABLE = 2
+WORKLOAD = "app"
+OVERRIDDEN_KEY = "overridden"
+
+Manifest = tuple[Kind, Json]
+
+
+def _manifest(kind: Kind, placement: str, name: str, **fields: object) -> Manifest:
+    metadata = {"name": name, "labels": {LABEL: placement}} | ({"namespace": placement} if kind.namespaced else {})
+    return kind, {"apiVersion": api_version(kind), "kind": kind.kind, "metadata": metadata, **fields}
+
+
+def namespace(placement: str) -> Manifest:
+    return _manifest(NAMESPACES, placement, placement)
+
+
+def config_map(placement: str, value: int, name: str = WORKLOAD) -> Manifest:
+    return _manifest(CONFIG_MAPS, placement, name, data={"value": str(value)})
+
+
+def workload(placement: str, replicas: int, image: str = "registry.k8s.io/pause:3.10") -> Manifest:
+    labels = {LABEL: placement}
+    template = {"metadata": {"labels": labels}, "spec": {"containers": [{"name": WORKLOAD, "image": image}]}}
+    spec = {"replicas": replicas, "selector": {"matchLabels": labels}, "template": template}
+    if placement == STATEFUL:
+        return _manifest(STATEFUL_SETS, placement, WORKLOAD, spec=spec | {"podManagementPolicy": "Parallel"})
+    return _manifest(DEPLOYMENTS, placement, WORKLOAD, spec=spec | {"revisionHistoryLimit": 1})
+
+
+def release(number: int, *, bad: bool) -> Manifest:
+    """The simulated nodes cannot pull from a registry that ends in `.invalid`."""
+    return workload(RELEASES, 1, f"registry.{'invalid' if bad else 'example'}/app:{number}")
+
+
+def placed_everywhere(placement: str) -> Manifest:
+    return _placement(placement, {"placementType": "PickAll"}, MAX_UNAVAILABLE)
+
+
+def placed_on(placement: str, member: str) -> Manifest:
+    return _placement(placement, {"placementType": "PickFixed", "clusterNames": [member]}, 0)
+
+
+def _placement(name: str, policy: Json, max_unavailable: int) -> Manifest:
+    limits = {"maxUnavailable": max_unavailable, "maxSurge": MAX_SURGE, "unavailablePeriodSeconds": 1}
+    spec = {
+        "resourceSelectors": [{"group": "", "version": "v1", "kind": "Namespace", "name": name}],
+        "policy": policy,
+        "strategy": {"rollingUpdate": limits},
+        "revisionHistoryLimit": 3,
+    }
+    return _manifest(ClusterResourcePlacement.api, name, name, spec=spec)
+
+
+def spread(placement: str, policy: str, **spec: object) -> Manifest:
+    kind = STATEFUL_SETS if placement == STATEFUL else DEPLOYMENTS
+    target = {"apiVersion": "apps/v1", "kind": kind.kind, "name": WORKLOAD}
+    return _manifest(ReplicaSpread.api, placement, WORKLOAD, spec={"targetRef": target, "policy": policy, **spec})
+
+
+def ordinal_ranges(members: Sequence[str], size: int) -> Manifest:
+    """`size` ordinals for each member in order, and all the rest for the last."""
+    subsets = [
+        {"name": member, "clusterSelector": _only(member)} | ({} if member == members[-1] else {"maxReplicas": size})
+        for member in members
+    ]
+    return spread(STATEFUL, "Subsets", subsets=subsets)
+
+
+def override(member: str, value: int) -> Manifest:
+    rule = {
+        "clusterSelector": {"clusterSelectorTerms": [{"labelSelector": _only(member)}]},
+        "jsonPatchOverrides": [{"op": "add", "path": f"/data/{OVERRIDDEN_KEY}", "value": str(value)}],
+    }
+    spec = {
+        "placement": {"name": SETTINGS},
+        "resourceSelectors": [{"group": "", "version": "v1", "kind": "ConfigMap", "name": WORKLOAD}],
+        "policy": {"overrideRules": [rule]},
+    }
+    return _manifest(ResourceOverride.api, SETTINGS, WORKLOAD, spec=spec)
+
+
+def eviction(number: int, member: str) -> Manifest:
+    spec = {"placementName": BUDGETED, "clusterName": member}
+    return _manifest(Eviction.api, BUDGETED, f"eviction-{number}", spec=spec)
+
+
+def at_first(members: Sequence[str]) -> Iterable[Manifest]:
+    yield from map(namespace, PLACEMENTS)
+    yield from (config_map(placement, 0) for placement in (SETTINGS, MOVING, BUDGETED))
+    yield release(0, bad=False)
+    yield from (spread(STATELESS, "EvenSpread"), workload(STATELESS, 4))
+    yield from (ordinal_ranges(members, 2), workload(STATEFUL, 5))
+    yield _manifest(DisruptionBudget.api, BUDGETED, BUDGETED, spec={"minAvailable": MIN_AVAILABLE})
+    yield from (placed_on(it, members[0]) if it == MOVING else placed_everywhere(it) for it in PLACEMENTS)
+
+
+def _only(member: str) -> Json:
+    return {"matchLabels": {Label.MEMBER_NAME: member}}

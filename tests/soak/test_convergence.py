@@ -1,0 +1,78 @@
+from collections import Counter
+from copy import deepcopy
+
+import pytest
+
+from fleethub.local.request_counts import Request, RequestCounts
+from kube.resource import Key
+from soak import workloads
+from soak.convergence import differences, needless_writes
+from soak.history import Change, Sight, State, placement_of
+from soak.invariants import BINDING, WORK
+from soak.workloads import LABEL, PLACED_KINDS, PLACEMENTS, RELEASES, SETTINGS, STATEFUL, STATELESS
+
+MEMBER = "only"
+
+
+def holding(*types):
+    return {"conditions": [{"type": it, "status": "True"} for it in types]}
+
+
+def put(state, cluster, kind, obj):
+    state.take_in(Change(0, cluster, kind, Sight.WRITTEN, deepcopy(obj)))
+
+
+@pytest.fixture
+def state():
+    """The first workloads, converged on a fleet of one."""
+    state = State()
+    put(state, "hub", "MemberCluster", {"metadata": {"name": MEMBER}, "status": holding("Healthy")})
+    for kind, obj in workloads.at_first([MEMBER]):
+        name = placement_of(obj)
+        ready = {"readyReplicas": {STATELESS: 4, STATEFUL: 5}.get(name)}
+        put(state, "hub", kind.kind, obj | {"status": holding("ClusterResourcePlacementAvailable", "Ready") | ready})
+        if kind in PLACED_KINDS:
+            put(state, MEMBER, kind.kind, obj)
+        for ordinal in range(obj.get("spec", {}).get("replicas", 0)):
+            metadata = {"name": f"app-{ordinal}", "namespace": name, "labels": {LABEL: name}}
+            put(state, MEMBER, "Pod", obj["spec"]["template"] | {"metadata": metadata, "status": {"phase": "Running"}})
+    for name in PLACEMENTS:
+        metadata = {"name": name, "namespace": f"fleet-member-{MEMBER}", "labels": {LABEL: name}}
+        for cluster, kind in (("hub", BINDING), ("hub", WORK), (MEMBER, "AppliedWork")):
+            put(state, cluster, kind, {"metadata": metadata, "status": holding("Available")})
+    assert list(differences(state, [MEMBER])) == []
+    return state
+
+
+def test_a_stale_copy_is_a_difference_though_the_hub_reports_all_well(state):
+    put(state, "hub", "ConfigMap", workloads.config_map(SETTINGS, 1)[1])
+    (found,) = differences(state, [MEMBER])
+    assert found.startswith("the ConfigMap settings/app on only")
+
+
+def test_a_leftover_is_a_difference(state):
+    put(state, MEMBER, "ConfigMap", workloads.config_map(SETTINGS, 0, "extra")[1])
+    (found,) = differences(state, [MEMBER])
+    assert "settings/extra" in found and found.endswith("and not None")
+
+
+def test_an_override_that_did_not_arrive_is_a_difference(state):
+    put(state, "hub", "ResourceOverride", workloads.override(MEMBER, 7)[1])
+    (found,) = differences(state, [MEMBER])
+    assert found.endswith("'overridden': '7'}")
+
+
+@pytest.mark.parametrize("placement", [RELEASES, STATELESS, STATEFUL])
+def test_a_missing_pod_is_a_difference(state, placement):
+    del state.of(MEMBER, "Pod")[Key(placement, "app-0")]
+    assert next(differences(state, [MEMBER])).startswith(f"{placement}/app runs")
+
+
+def test_only_leases_and_heartbeats_may_go_on():
+    served = [
+        Request("PUT", "", "leases", "", "200"),
+        Request("PATCH", "", "memberclusters", "status", "200"),
+        Request("GET", "", "works", "", "200"),
+        Request("PATCH", "", "works", "status", "409"),
+    ]
+    assert needless_writes(RequestCounts(Counter(served))) == {"PATCH works/status 409": 1}
