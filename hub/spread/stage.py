@@ -38,6 +38,8 @@ def spread(seen: Observed, targets: Mapping[str, Target], failed: Collection[str
         workload.id: [_site(workload, seen, target, running[name], name in failed) for name, target in live.items()]
         for workload in seen.spreads.workloads
     }
+    if seen.placement.spec.strategy.type == "External":
+        sites |= {it.id: _until_a_run(sites[it.id], live) for it in seen.spreads.workloads if it.has_ordinals}
     divisions, scaling, request = _divide_all(seen, targets, sites, ()), None, request_of(seen.policy)
     if request.placement_type == "PickN":
         picked = [name for name, target in live.items() if target.picked]
@@ -75,6 +77,15 @@ def _divide_all(
             promised[site.name] = promised[site.name] - site.share.promise + division.shares[site.name].promise
         divisions.append(division)
     return divisions
+
+
+def _until_a_run(sites: list[Site], targets: Mapping[str, Target]) -> list[Site]:
+    """Ordinals stop before they move, so dropped clusters keep theirs until a run has reached the new ones."""
+    reached = {name for name, target in targets.items() if target.revision_name and target.joined}
+    unreached = any(site.picked and site.name not in reached for site in sites)
+    if unreached and any(not site.picked and site.running and site.name in reached for site in sites):
+        return [replace(site, picked=site.name in reached) for site in sites]
+    return sites
 
 
 def _site(workload: Workload, seen: Observed, target: Target, running: Mapping[str, Json], failed: bool) -> Site:
