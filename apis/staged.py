@@ -1,6 +1,7 @@
 """Staged updates: a strategy lists the stages, a run takes one revision through them, and people approve its gates."""
 
-from typing import Annotated, Literal
+from collections.abc import Iterable
+from typing import Annotated, Literal, Self
 
 from apis.conditions import Conditions, find
 from apis.meta import AGE, Api, Column, Object, Time, condition_column
@@ -156,6 +157,16 @@ class UpdateRunStatus(Model):
     """One entry for each stage."""
     deletion_stage_status: StageStatus | None = None
     """The last stage, which vacates the clusters that are no longer picked."""
+
+    @property
+    def all_stages(self) -> tuple[StageStatus, ...]:
+        """The delete stage comes last."""
+        return tuple(filter(None, (*self.stages_status, self.deletion_stage_status)))
+
+    def with_stages(self, all_stages: Iterable[StageStatus]) -> Self:
+        stages, count = tuple(all_stages), len(self.stages_status)
+        deletion = stages[count] if len(stages) > count else None
+        return self.model_copy(update={"stages_status": stages[:count], "deletion_stage_status": deletion})
 
 
 class UpdateRun(Object):

@@ -48,22 +48,21 @@ def judge(cluster: str, standing: Standing, now: datetime) -> Judgement:
     policy = placement.spec.policy or Policy()
     if policy.placement_type == "PickFixed":
         return _invalid("The placement is PickFixed: remove the cluster from its clusterNames instead")
-    live = live_by_cluster(standing.bindings)
-    binding = live.get(cluster)
-    if binding is None:
-        leaving = any(each.cluster == cluster for each in standing.bindings)
-        return (
-            _executed("The binding was already being deleted")
-            if leaving
-            else _invalid(f"The placement is not on {cluster}")
-        )
+    there = [each for each in standing.bindings if each.cluster == cluster]
+    if not there:
+        return _invalid(f"The placement is not on {cluster}")
+    binding, *others = there
+    if others:
+        return _invalid(f"The placement has several bindings to {cluster}: try again once the earlier one is gone")
+    if binding.deleting:
+        return _executed("The binding was already being deleted")
     if not binding.delivered:
         return _blocked("Nothing has been delivered to the cluster yet")
     if _has_failed(binding, standing.fleet.get(cluster), now) or only_compares(binding):
-        return _executed("Nothing works on the cluster, so no budget applies", binding)
+        return _executed("The placement serves nothing on the cluster, so no budget applies", binding)
     if standing.budget is None:
         return _executed("The placement has no disruption budget", binding)
-    works = by_cluster(standing.works)
+    live, works = live_by_cluster(standing.bindings), by_cluster(it for it in standing.works if not it.deleting)
     available = sum(_is_available(each, works[name], standing.fleet.get(name)) for name, each in live.items())
     needed = _needed(standing.budget, policy)
     if isinstance(needed, str):
@@ -86,7 +85,7 @@ def _needed(budget: DisruptionBudget, policy: Policy) -> int | str:
 
 def _is_available(binding: Binding, works: Collection[WorkRecord], cluster: Cluster | None) -> bool:
     stored = current(binding.status.conditions, "Available", binding.metadata.generation)
-    reports = [stored, *(work.current(work.available) for work in works if not work.deleting)]
+    reports = [stored, *(work.current(work.available) for work in works)]
     return bool(cluster and not cluster.out_of_reach and works) and all(it and it.status == "True" for it in reports)
 
 

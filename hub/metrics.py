@@ -35,6 +35,12 @@ _STAGES = Histogram(
     ["namespace", "name"],
     buckets=(15, 30, 60, 120, 300, 600, 1800, 3600),
 )
+# The hub retries its own faults, so only the user's can fail a run.
+_FAILURE_TYPES = {
+    "UpdateRunInitializedFailed": "user_error",
+    "UpdateRunFailed": "user_error",
+    "UpdateRunStuck": "internal_error",
+}
 JOINS = Counter("join_result_counter", "Members that joined.", ["result"])
 LEAVES = Counter("leave_result_counter", "Members that left.", ["result"])
 
@@ -101,14 +107,7 @@ class FleetCollector(Collector):
         for run in (each for family in self._caches.families for each in family.runs.values()):
             found = (find(run.status.conditions, type_) for type_ in ("Succeeded", "Progressing", "Initialized"))
             if it := next(filter(None, found), None):
-                # The hub retries its own faults, so only the user's can fail a run.
-                failure = (
-                    "user_error"
-                    if it.reason.endswith("Failed")
-                    else "internal_error"
-                    if it.reason.endswith("Stuck")
-                    else "none"
-                )
+                failure = _FAILURE_TYPES.get(it.reason, "none")
                 runs.add_metric(
                     [run.metadata.namespace, run.name, run.spec.state, it.type, it.status, it.reason, failure],
                     time.time(),

@@ -10,7 +10,7 @@ from apis.staged import Approval, ApprovalStatus, UpdateRun, UpdateRunStatus, Up
 from hub.caches import FamilyCaches
 from hub.metrics import forget_run, observe_approval, observe_stages
 from hub.staged.gates import holds_acceptance
-from hub.staged.marks import failed
+from hub.staged.marks import Marker
 from hub.staged.runs import Staging
 from kube.events import Recorder
 from kube.objects import key
@@ -62,7 +62,7 @@ class Runs:
 
     async def fail(self, runs: Iterable[UpdateRun], message: str) -> None:
         for run in runs:
-            await self._set_status(run, failed(run, message, now()))
+            await self._set_status(run, Marker(run.metadata.generation, now()).failed(run.status, message))
 
     async def fail_for_lack_of_placement(self, runs: Iterable[UpdateRun]) -> float | None:
         """Returns the seconds for which a new run still waits for one."""

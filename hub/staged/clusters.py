@@ -7,7 +7,7 @@ from apis.conditions import Verdict, find
 from apis.staged import ClusterUpdate, UpdateRun
 from hub.observed import Observed
 from hub.release import Release
-from hub.staged.marks import Marker, holds
+from hub.staged.marks import Marker, holds, in_flight
 from hub.target import Target
 
 STUCK_SECONDS = 300
@@ -17,8 +17,8 @@ _SUCCEEDED = Verdict("Succeeded", "True", "ClusterUpdatingSucceeded", "The clust
 _PASSED_OVER = _SUCCEEDED._replace(message="There is nothing to do: the placement's picks have changed")
 
 
-def in_flight(cluster: ClusterUpdate) -> bool:
-    return holds(cluster, "Started") and not holds(cluster, "Succeeded")
+def can_be_updated(target: Target | None) -> bool:
+    return target is not None and target.picked and target.joined
 
 
 def window(limit: int | str, clusters: int) -> int:
@@ -57,7 +57,7 @@ class Clusters:
 
     def _update(self, cluster: ClusterUpdate) -> ClusterUpdate:
         target = self.targets.get(cluster.cluster_name)
-        if not (target and target.wanted and target.picked and target.joined):
+        if not (target and target.wanted and can_be_updated(target)):  # the autoscaler has dropped it
             return self.mark(cluster, _STARTED, _PASSED_OVER)
         planned = Release(
             self.run.revision_name, cluster.cluster_resource_override_snapshots, cluster.resource_override_snapshots

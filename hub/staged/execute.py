@@ -7,9 +7,9 @@ from typing import NamedTuple
 from apis.conditions import Status, Verdict, find, some
 from apis.staged import ClusterUpdate, Stage, StageStatus, UpdateRun, UpdateRunStatus
 from hub.observed import Observed
-from hub.staged.clusters import Clusters, in_flight, window
+from hub.staged.clusters import Clusters, window
 from hub.staged.gates import GateClosed, Gates, awaited
-from hub.staged.marks import Marker, failed, holds
+from hub.staged.marks import Marker, holds, in_flight
 from hub.target import Target
 
 
@@ -21,7 +21,6 @@ class _Phase(NamedTuple):
 
 
 _UPDATING = _Phase(("True", "StageUpdatingStarted"), ("True", "UpdateRunProgressing"))
-_STUCK = _Phase(_UPDATING.stage, ("False", "UpdateRunStuck"))
 _WAITING = _Phase(("False", "StageUpdatingWaiting"), ("False", "UpdateRunWaiting"))
 _STOPPING = _Phase(("Unknown", "StageUpdatingStopping"), ("Unknown", "UpdateRunStopping"))
 _STOPPED = _Phase(("False", "StageUpdatingStopped"), ("False", "UpdateRunStopped"))
@@ -37,20 +36,18 @@ class Execution:
         """The run's, once a stage is found that is not done."""
 
     def status(self) -> UpdateRunStatus:
-        stored, mark = self._run.status, self._mark
+        stored, mark = self._mark.renewed(self._run.status), self._mark
         specs = stored.staged_update_strategy_snapshot.stages if stored.staged_update_strategy_snapshot else ()
-        stages = [mark.renewed(it) for it in (*stored.stages_status, stored.deletion_stage_status) if it]
-        fault = None
+        stages = list(stored.all_stages)
         for index, stage in enumerate(stages):
-            if holds(stage, "Succeeded") or self._progressing or fault:
+            if holds(stage, "Succeeded") or self._progressing:
                 continue
             try:
                 stages[index] = self._stage(specs[index], stage) if index < len(specs) else self._delete_stage(stage)
             except GateClosed as closed:
-                fault, stages[index] = str(closed), self._ended(stage, "False", "StageUpdatingFailed", str(closed))
-        status = stored.model_copy(update={"stages_status": tuple(stages[:-1]), "deletion_stage_status": stages[-1]})
-        if fault:
-            return failed(self._run, fault, self._now, status)
+                stages[index] = mark.ended(stage, "False", "StageUpdatingFailed", str(closed))
+                return mark.failed(stored.with_stages(stages), str(closed))
+        status = stored.with_stages(stages)
         if self._progressing:
             return mark(status, self._progressing)
         done = Verdict("Succeeded", "True", "UpdateRunSucceeded", "Every stage is done")
@@ -60,7 +57,7 @@ class Execution:
         if self._stopped:
             return self._stop(stage.model_copy(update={"clusters": self._clusters.update(stage.clusters, 0)}))
         if not stage.clusters:
-            return self._ended(stage, "True", "StageUpdatingSkippedNoClusters", "The stage has no cluster")
+            return self._mark.ended(stage, "True", "StageUpdatingSkippedNoClusters", "The stage has no cluster")
 
         before = self.gates.pass_through(
             spec.name, "beforeStage", spec.before_stage_tasks, stage.before_stage_task_status, self._now
@@ -71,12 +68,13 @@ class Execution:
 
         clusters = self._clusters.update(stage.clusters, window(spec.max_concurrency, len(stage.clusters)))
         stage = stage.model_copy(update={"clusters": clusters, "start_time": stage.start_time or self._now})
-        if stuck := self._stuck(clusters):
-            names = some(cluster.cluster_name for cluster in stuck)
-            message = f"The stage {spec.name} is stuck on {names}. {self._clusters.cause(stuck[0])}"
-            return self._stand(stage, _STUCK, message)
         if any(map(in_flight, clusters)):
-            return self._stand(stage, _UPDATING, f"The stage {spec.name} is updating its clusters")
+            stage = self._stand(stage, _UPDATING, f"The stage {spec.name} is updating its clusters")
+            if stuck := self._stuck(clusters):  # only the run shows it
+                names = some(cluster.cluster_name for cluster in stuck)
+                message = f"The stage {spec.name} is stuck on {names}. {self._clusters.cause(stuck[0])}"
+                self._progressing = Verdict("Progressing", "False", "UpdateRunStuck", message)
+            return stage
 
         after = self.gates.pass_through(
             spec.name,
@@ -88,7 +86,7 @@ class Execution:
         stage = stage.model_copy(update={"after_stage_task_status": after})
         if closed := awaited(after):
             return self._stand(stage, _WAITING, f"The stage {spec.name} is updated, and waits for {closed}")
-        return self._ended(stage, "True", "StageUpdatingSucceeded", "The stage is done")
+        return self._mark.ended(stage, "True", "StageUpdatingSucceeded", "The stage is done")
 
     def _delete_stage(self, stage: StageStatus) -> StageStatus:
         stage = stage.model_copy(update={"clusters": self._clusters.vacate(stage.clusters, start=not self._stopped)})
@@ -97,7 +95,7 @@ class Execution:
         if any(map(in_flight, stage.clusters)):
             stage = stage.model_copy(update={"start_time": stage.start_time or self._now})
             return self._stand(stage, _UPDATING, "The clusters that are no longer picked are being vacated")
-        return self._ended(stage, "True", "StageUpdatingSucceeded", "The stage is done")
+        return self._mark.ended(stage, "True", "StageUpdatingSucceeded", "The stage is done")
 
     def _stop(self, stage: StageStatus) -> StageStatus:
         """A stuck cluster does not keep a run from stopping."""
@@ -114,14 +112,9 @@ class Execution:
         self._progressing = Verdict("Progressing", *phase.run, message)
         return self._mark(stage, Verdict("Progressing", *phase.stage, message))
 
-    def _ended(self, stage: StageStatus, status: Status, reason: str, message: str) -> StageStatus:
-        stage = self._mark(
-            stage, Verdict("Progressing", "False", reason, message), Verdict("Succeeded", status, reason, message)
-        )
-        return stage.model_copy(update={"start_time": stage.start_time or self._now, "end_time": self._now})
-
 
 def clusters_done_at(stage: StageStatus) -> datetime | None:
     """When the last of its clusters succeeded. None while one has not."""
-    done = [condition for cluster in stage.clusters if (condition := find(cluster.conditions, "Succeeded"))]
+    found = (find(cluster.conditions, "Succeeded") for cluster in stage.clusters)
+    done = [condition for condition in found if condition and condition.status == "True"]
     return max((it.last_transition_time for it in done), default=None) if len(done) == len(stage.clusters) else None

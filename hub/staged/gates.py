@@ -65,11 +65,11 @@ class Gates:
             self.to_request.append(wanted)
             return status
         answer = find(stored.status.conditions, "Approved")
-        if answer and answer.status == "False" and answer.reason.endswith("Rejected"):
-            raise GateClosed(f"The approval request {stored.name} was rejected: {answer.message[:1024]}")
         if holds_acceptance(stored) or (answer and answer.status == "True"):
             self.to_accept.append(stored)
             return self.mark(status, _CREATED, _APPROVED)
+        if answer and answer.status == "False" and answer.reason.endswith("Rejected"):
+            raise GateClosed(f"The approval request {stored.name} was rejected: {answer.message[:1024]}")
         return self.mark(status, _CREATED)
 
     def _request(self, name: str, stage: str, side: str) -> Approval:

@@ -21,7 +21,7 @@ from hub.observed import Observed
 from hub.scheduler.schedule import Schedule
 from hub.snapshots.policy import policy_index
 from hub.snapshots.resources import Revision
-from hub.staged.marks import Marker, failed
+from hub.staged.marks import Marker
 from hub.target import Target
 
 
@@ -34,6 +34,13 @@ def initialized(
 ) -> UpdateRunStatus:
     mark, name = Marker(run.metadata.generation, now), run.spec.staged_rollout_strategy_name
     dropped = [target.cluster for target in targets.values() if target.wanted and not target.picked]
+    basis = run.status.model_copy(
+        update={
+            "policy_snapshot_index_used": str(policy_index(seen.policy)),
+            "policy_observed_cluster_count": schedule.wanted,
+            "applied_strategy": seen.placement.spec.strategy.apply_strategy.completed(),
+        }
+    )
     try:
         _check_placement(seen, schedule, dropped)
         revision = _revision(run, seen)
@@ -44,7 +51,7 @@ def initialized(
         _check_strategy(strategy)
         members = _members(strategy, {name: seen.labels_of(name) for name in schedule.picks})
     except _Unsound as fault:
-        return failed(run, str(fault), now)
+        return mark.failed(basis, str(fault))
     releases = seen.releases(revision, schedule.picks)
 
     def update(cluster: str) -> ClusterUpdate:
@@ -68,16 +75,14 @@ def initialized(
         )
         for stage in strategy.stages
     )
-    plan = UpdateRunStatus(
-        policy_snapshot_index_used=str(policy_index(seen.policy)),
-        policy_observed_cluster_count=schedule.wanted,
-        resource_snapshot_index_used=str(revision.index),
-        applied_strategy=seen.placement.spec.strategy.apply_strategy.completed(),
-        staged_update_strategy_snapshot=strategy,
-        stages_status=tuple(stages),
-        deletion_stage_status=StageStatus(
-            stage_name=DELETE_STAGE, clusters=tuple(ClusterUpdate(cluster_name=it) for it in dropped)
-        ),
+    deletion = StageStatus(stage_name=DELETE_STAGE, clusters=tuple(ClusterUpdate(cluster_name=it) for it in dropped))
+    plan = basis.model_copy(
+        update={
+            "resource_snapshot_index_used": str(revision.index),
+            "staged_update_strategy_snapshot": strategy,
+            "stages_status": tuple(stages),
+            "deletion_stage_status": deletion,
+        }
     )
     message = f"Revision {revision.index} is planned for {len(schedule.picks)} clusters"
     return mark(plan, Verdict("Initialized", "True", "UpdateRunInitializedSuccessfully", message))

@@ -1,17 +1,22 @@
 """Sets the conditions in a run's status, which are updated one at a time and never removed."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from typing import TypeVar
 
-from apis.conditions import Verdict, find, stamp
-from apis.staged import ClusterUpdate, StageStatus, TaskStatus, UpdateRun, UpdateRunStatus
+from apis.conditions import Status, Verdict, find, stamp
+from apis.staged import ClusterUpdate, StageStatus, TaskStatus, UpdateRunStatus
 
 Marked = TypeVar("Marked", UpdateRunStatus, StageStatus, ClusterUpdate, TaskStatus)
 
 
 def holds(entry: Marked, type_: str) -> bool:
     return (condition := find(entry.conditions, type_)) is not None and condition.status == "True"
+
+
+def in_flight(cluster: ClusterUpdate) -> bool:
+    return holds(cluster, "Started") and not holds(cluster, "Succeeded")
 
 
 @dataclass(frozen=True)
@@ -25,16 +30,36 @@ class Marker:
         conditions = stamp(merged.values(), entry.conditions, self.generation, self.now)
         return entry if conditions == entry.conditions else entry.model_copy(update={"conditions": conditions})
 
-    def renewed(self, stage: StageStatus) -> StageStatus:
+    def renewed(self, status: UpdateRunStatus) -> UpdateRunStatus:
+        """With every condition, however deep, at the run's present generation."""
         lists = ("clusters", "before_stage_task_status", "after_stage_task_status")
-        return self(stage).model_copy(update={name: tuple(map(self, getattr(stage, name))) for name in lists})
+        stages = (
+            self(stage).model_copy(update={name: tuple(map(self, getattr(stage, name))) for name in lists})
+            for stage in status.all_stages
+        )
+        return self(status).with_stages(stages)
 
+    def ended(self, stage: StageStatus, status: Status, reason: str, message: str) -> StageStatus:
+        stage = self(
+            stage, Verdict("Progressing", "False", reason, message), Verdict("Succeeded", status, reason, message)
+        )
+        return stage.model_copy(update={"start_time": stage.start_time or self.now, "end_time": self.now})
 
-def failed(run: UpdateRun, message: str, now: datetime, status: UpdateRunStatus | None = None) -> UpdateRunStatus:
-    """The run's last status. Bindings stay as they are: nothing rolls back."""
-    mark, status = Marker(run.metadata.generation, now), status or run.status
-    if not run.initialized:
-        return mark(status, Verdict("Initialized", "False", "UpdateRunInitializedFailed", message))
-    return mark(
-        status, *(Verdict(type_, "False", "UpdateRunFailed", message) for type_ in ("Progressing", "Succeeded"))
-    )
+    def failed(self, status: UpdateRunStatus, message: str, lost: Collection[str] = ()) -> UpdateRunStatus:
+        """A run's last status. Those of the `lost` clusters that are in flight fail with it, and so does their stage.
+
+        Bindings stay as they are: nothing rolls back.
+        """
+        if not holds(status, "Initialized"):
+            return self(status, Verdict("Initialized", "False", "UpdateRunInitializedFailed", message))
+        status = self.renewed(status.with_stages(self._losing(stage, lost, message) for stage in status.all_stages))
+        return self(status, *(Verdict(it, "False", "UpdateRunFailed", message) for it in ("Progressing", "Succeeded")))
+
+    def _losing(self, stage: StageStatus, lost: Collection[str], message: str) -> StageStatus:
+        failure = Verdict("Succeeded", "False", "ClusterUpdatingFailed", message)
+        clusters = tuple(
+            self(it, failure) if it.cluster_name in lost and in_flight(it) else it for it in stage.clusters
+        )
+        if clusters == stage.clusters:
+            return stage
+        return self.ended(stage.model_copy(update={"clusters": clusters}), "False", "StageUpdatingFailed", message)

@@ -1,0 +1,144 @@
+"""The verdict on an eviction."""
+
+from dataclasses import replace
+from math import ceil
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from apis.evictions import DisruptionBudget
+from hub.evictions import Standing, judge
+from hub.scheduler.cluster import Trouble
+from hub.works.record import WorkRecord
+from tests.builders import NOW, after, numbered, pick_all, pick_fixed, pick_n, reasons
+from tests.hub.passes import Passes
+
+A, B, C = THREE = numbered(3)
+_KIND = "ClusterResourcePlacementEviction"
+INVALID = [("Valid", "False", f"{_KIND}Invalid")]
+BLOCKED = [("Valid", "True", f"{_KIND}Valid"), ("Executed", "False", f"{_KIND}NotExecuted")]
+EXECUTED = [("Valid", "True", f"{_KIND}Valid"), ("Executed", "True", f"{_KIND}Executed")]
+NOTHING_MAY_GO = {"maxUnavailable": 0}
+
+
+def placed(policy=None, clusters=THREE, **spec):
+    fleet = Passes(policy or pick_n(len(clusters)), clusters, **spec)
+    fleet.settle()
+    return fleet
+
+
+def standing(fleet, budget=None):
+    spec = None if budget is None else DisruptionBudget.model_validate({"metadata": {"name": "web"}, "spec": budget})
+    works = [WorkRecord.of(work) for work in fleet.works.values()]
+    return Standing(fleet.placement, spec, [*fleet.bindings.values()], works, fleet.fleet)
+
+
+def verdict(found, cluster=A, now=NOW):
+    judgement = judge(cluster, found, now)
+    outcome = reasons(judgement.verdicts)
+    live = [it for it in found.bindings if it.cluster == cluster and not it.deleting]
+    assert judgement.evict == (live[0] if outcome == EXECUTED and live else None)
+    return outcome
+
+
+def deleted(obj):
+    return obj.with_metadata(deletion_timestamp=NOW)
+
+
+def test_a_placement_that_is_absent_terminating_or_fixed_is_invalid():
+    found = standing(placed())
+    assert verdict(replace(found, placement=None)) == INVALID
+    assert verdict(replace(found, placement=deleted(found.placement))) == INVALID
+    assert verdict(standing(placed(pick_fixed(THREE)))) == INVALID
+
+
+def test_no_binding_or_several_are_invalid():
+    fleet = placed()
+    found, earlier = standing(fleet), deleted(fleet.bindings[A]).with_metadata(name="earlier")
+    assert verdict(found, "elsewhere") == INVALID
+    assert verdict(replace(found, bindings=[*found.bindings, earlier])) == INVALID
+
+
+def test_a_terminating_binding_counts_as_evicted_and_as_unavailable():
+    fleet = placed()
+    fleet.bindings[A] = deleted(fleet.bindings[A])
+    assert verdict(standing(fleet, NOTHING_MAY_GO)) == EXECUTED
+    assert verdict(standing(fleet, {"maxUnavailable": 1}), B) == BLOCKED
+
+
+def test_only_what_was_delivered_can_be_evicted():
+    waiting, delivered = placed(strategy={"type": "External"}), placed()
+    assert verdict(standing(waiting)) == BLOCKED
+    for fleet, expected in ((waiting, BLOCKED), (delivered, EXECUTED)):
+        fleet.bindings[A] = fleet.bindings[A].with_spec(state="Unscheduled")
+        assert verdict(standing(fleet)) == expected
+
+
+def test_no_budget_protects_a_cluster_that_failed_or_only_compares():
+    fleet = placed()
+    fleet.report([A], applied="False")
+    fleet.run()
+    assert [verdict(standing(fleet, NOTHING_MAY_GO), it) for it in (A, B)] == [EXECUTED, BLOCKED]
+    comparing = placed(strategy={"applyStrategy": {"type": "ReportDiff"}})
+    assert verdict(standing(comparing, NOTHING_MAY_GO)) == EXECUTED
+
+
+@pytest.mark.parametrize("applied", [False, True], ids=["applying", "not-yet-available"])
+def test_a_cluster_in_mid_rollout_goes_through_the_budget_for_five_minutes(applied):
+    fleet = placed()
+    fleet.release()
+    fleet.run()
+    if applied:
+        fleet.report([A], available="False")
+        fleet.run()
+    found = standing(fleet, {"maxUnavailable": 1})
+    assert [verdict(found, now=after(seconds)) for seconds in (299, 301)] == [BLOCKED, EXECUTED]
+
+
+def test_a_silent_member_and_a_report_that_the_binding_trails_count_as_unavailable():
+    silent, trailing = placed(), placed()
+    silent.fleet[B] = replace(silent.fleet[B], trouble=Trouble(NOW, silent=True))
+    trailing.report([B], available="False")
+    assert [verdict(standing(it, {"maxUnavailable": 1})) for it in (silent, trailing)] == [BLOCKED, BLOCKED]
+    assert verdict(standing(silent, NOTHING_MAY_GO), B) == EXECUTED
+
+
+@pytest.mark.parametrize(
+    ("policy", "budget", "expected"),
+    [
+        (pick_n(3), None, EXECUTED),
+        (pick_n(3), {}, BLOCKED),
+        (pick_n(3), {"maxUnavailable": 1}, EXECUTED),
+        (pick_n(3), {"maxUnavailable": "1%"}, EXECUTED),
+        (pick_n(3), {"maxUnavailable": 0}, BLOCKED),
+        (pick_n(3), {"minAvailable": 2}, EXECUTED),
+        (pick_n(3), {"minAvailable": "66%"}, EXECUTED),
+        (pick_n(3), {"minAvailable": 3}, BLOCKED),
+        (pick_n(3), {"minAvailable": "67%"}, BLOCKED),
+        (pick_n(4), {"maxUnavailable": 1}, BLOCKED),
+        (pick_all(), {"minAvailable": 2}, EXECUTED),
+        (pick_all(), {"minAvailable": 3}, BLOCKED),
+        (pick_all(), {"minAvailable": "1%"}, BLOCKED),
+        (pick_all(), {"maxUnavailable": 3}, BLOCKED),
+    ],
+)
+def test_budgets_over_three_available_clusters(policy, budget, expected):
+    assert verdict(standing(placed(policy), budget)) == expected
+
+
+@settings(max_examples=40)
+@given(
+    st.permutations(numbered(6)),
+    st.sampled_from(["minAvailable", "maxUnavailable"]),
+    st.integers(0, 7) | st.integers(0, 100).map("{}%".format),
+    st.lists(st.booleans(), min_size=6, max_size=6),
+)
+def test_evictions_in_any_order_take_exactly_what_the_budget_allows(order, field, limit, vanishes):
+    fleet = placed(clusters=numbered(6))
+    for cluster, gone in zip(order, vanishes, strict=True):
+        if verdict(standing(fleet, {field: limit}), cluster) == EXECUTED:
+            binding = fleet.bindings.pop(cluster)
+            fleet.bindings |= {} if gone else {cluster: deleted(binding)}
+    count = min(ceil(int(limit[:-1]) * 6 / 100) if isinstance(limit, str) else limit, 6)
+    assert sum(not it.deleting for it in fleet.bindings.values()) == (count if field == "minAvailable" else 6 - count)
