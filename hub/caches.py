@@ -6,7 +6,7 @@ from typing import Any
 
 from apis.binding import Binding
 from apis.cluster import InternalMemberCluster, MemberCluster
-from apis.evictions import DisruptionBudget, Eviction
+from apis.evictions import Eviction
 from apis.kinds import CLUSTER_SCOPED, NAMESPACED, Family
 from apis.meta import Stored
 from apis.model import Json
@@ -111,7 +111,6 @@ class Caches:
         copy = ClusterResourcePlacementStatus
         self.status_copies = Objects(client, copy.api, copy.model_validate, owner=lambda it: Key("", key_of(it).name))
         self.evictions = Objects(client, Eviction.api, Eviction.model_validate, owner=_placement_of_eviction)
-        self.budgets = Objects(client, DisruptionBudget.api, DisruptionBudget.model_validate)
         self.families = FamilyCaches.of(client, CLUSTER_SCOPED), FamilyCaches.of(client, NAMESPACED)
 
     def family(self, placement: Key) -> FamilyCaches:
