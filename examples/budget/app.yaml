@@ -1,0 +1,22 @@
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: search
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+  namespace: search
+spec:
+  selector:
+    matchLabels:
+      app: web
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      containers:
+        - name: app
+          image: registry.k8s.io/pause:3.10
