@@ -4,7 +4,21 @@ import sys
 
 import typer
 
-from fleethub.cli import agents, hub_access, join, local, maintenance, manifests, releases, reschedule, version
+from fleethub.cli import (
+    agents,
+    explain,
+    hub_access,
+    join,
+    local,
+    maintenance,
+    manifests,
+    plan,
+    releases,
+    render,
+    reschedule,
+    status,
+    version,
+)
 from kube.errors import KubeError
 
 app = typer.Typer(
@@ -16,6 +30,10 @@ app.command()(agents.member)
 app.command()(hub_access.hub_access)
 app.command()(join.join)
 app.command()(join.leave)
+app.command()(status.status)
+app.command()(explain.explain)
+app.command()(plan.plan)
+app.command()(render.render)
 app.command()(reschedule.reschedule)
 app.command()(maintenance.cordon)
 app.command()(maintenance.uncordon)

@@ -4,6 +4,6 @@ The names exported here are all that a plugin needs.
 """
 
 from hub.scheduler.cluster import Cluster
-from hub.scheduler.framework import Balance, Plugin, Rejection, Request
+from hub.scheduler.framework import Balance, Mismatch, Plugin, Rejection, Request, Term
 
-__all__ = ["Balance", "Cluster", "Plugin", "Rejection", "Request"]
+__all__ = ["Balance", "Cluster", "Mismatch", "Plugin", "Rejection", "Request", "Term"]

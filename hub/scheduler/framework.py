@@ -27,6 +27,23 @@ class Rejection:
     """An outage. It keeps a placement from coming to a cluster, and is no reason to leave one."""
 
 
+class Mismatch(NamedTuple):
+    """One thing that a filter asks for and a cluster lacks. It is never stored, so it may hold changing figures."""
+
+    subject: str
+    required: str
+    actual: str
+
+
+class Term(NamedTuple):
+    """One part of the affinity score."""
+
+    rule: str
+    points: Callable[[Cluster], int]
+    actual: Callable[[Cluster], str] = lambda _: ""
+    """What the term reads of a cluster."""
+
+
 class Balance(Protocol):
     """A score that depends on the picks so far. Clusters of one domain share it."""
 
@@ -57,6 +74,21 @@ class Plugin:
     def properties(self, policy: Request) -> Iterable[str]:
         """The properties that the rule reads as quantities. Only a change to these schedules the placement again."""
         return ()
+
+    # The hub never calls the methods below. They give `fleethub explain` its details.
+
+    def mismatches(self, policy: Request, cluster: Cluster) -> Iterable[Mismatch]:
+        """The values behind a rejection by `filter`."""
+        return ()
+
+    def terms(self, policy: Request, fleet: Collection[Cluster]) -> Iterable[Term]:
+        """The parts whose sum `scorer` gives."""
+        scorer = self.scorer(policy, fleet)
+        return [Term(type(self).__name__, scorer)] if scorer else []
+
+    def describe(self, balance: Balance, cluster: Cluster) -> Mismatch:
+        """What one of its `balances` asks for, and how one more pick of this cluster would stand."""
+        return Mismatch(type(self).__name__, "", str(balance.domain(cluster)))
 
 
 class Score(NamedTuple):

@@ -1,5 +1,7 @@
+from collections.abc import Iterator
+
 from hub.scheduler.cluster import Cluster, Standing
-from hub.scheduler.framework import Plugin, Rejection, Request
+from hub.scheduler.framework import Mismatch, Plugin, Rejection, Request
 
 
 class Eligibility(Plugin):
@@ -12,3 +14,9 @@ class Eligibility(Plugin):
         if standing is Standing.ELIGIBLE:
             return None
         return Rejection(standing.value, passing=standing.outage and not policy.fresh)
+
+    def mismatches(self, policy: Request, cluster: Cluster) -> Iterator[Mismatch]:
+        actual = cluster.standing.name.lower().replace("_", " ")
+        if trouble := cluster.trouble:
+            actual = f"{'silent' if trouble.silent else 'unhealthy'} since {trouble.since:%Y-%m-%d %H:%M:%S %Z}"
+        yield Mismatch("member", "joined, reporting and healthy", actual)

@@ -1,5 +1,7 @@
+from collections.abc import Iterator
+
 from hub.scheduler.cluster import Cluster
-from hub.scheduler.framework import Plugin, Rejection, Request
+from hub.scheduler.framework import Mismatch, Plugin, Rejection, Request
 
 
 class NamespacePresence(Plugin):
@@ -9,3 +11,6 @@ class NamespacePresence(Plugin):
         if policy.namespace and cluster.namespaces is not None and policy.namespace not in cluster.namespaces:
             return Rejection(f"it has no namespace {policy.namespace}")
         return None
+
+    def mismatches(self, policy: Request, cluster: Cluster) -> Iterator[Mismatch]:
+        yield Mismatch(f"namespace {policy.namespace}", "present", "absent")

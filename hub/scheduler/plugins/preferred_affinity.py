@@ -3,7 +3,7 @@ from collections.abc import Callable, Collection, Iterator
 
 from apis.policy import PreferredTerm
 from hub.scheduler.cluster import Cluster
-from hub.scheduler.framework import Plugin, Request
+from hub.scheduler.framework import Plugin, Request, Term
 
 
 class PreferredAffinity(Plugin):
@@ -21,6 +21,25 @@ class PreferredAffinity(Plugin):
 
     def properties(self, policy: Request) -> Iterator[str]:
         return (sorter.name for term in policy.preferred_terms if (sorter := term.preference.property_sorter))
+
+    def terms(self, policy: Request, fleet: Collection[Cluster]) -> Iterator[Term]:
+        return (_explained(term, fleet) for term in policy.preferred_terms)
+
+
+def _explained(term: PreferredTerm, fleet: Collection[Cluster]) -> Term:
+    selector, sorter, points = term.preference.label_selector, term.preference.property_sorter, _points(term, fleet)
+    keys = dict.fromkeys(each.key for each in selector.requirements()) if selector else {}
+    wishes = [selector.text if selector else "", f"{sorter.name} {sorter.sort_order.lower()}" if sorter else ""]
+
+    def actual(cluster: Cluster) -> str:
+        read = [f"{key}={cluster.labels[key]}" if key in cluster.labels else f"no label {key}" for key in keys]
+        return ", ".join([*read, cluster.properties.get(sorter.name, "not reported")] if sorter else read)
+
+    return Term(
+        f"{', '.join(filter(None, wishes)) or 'any cluster'} (weight {term.weight})",
+        lambda cluster: points(cluster) if not selector or selector.matches(cluster.labels) else 0,
+        actual,
+    )
 
 
 def _points(term: PreferredTerm, fleet: Collection[Cluster]) -> Callable[[Cluster], int]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from apis.policy import ClusterSelectorTerm, PropertyRequirement
 from apis.quantity import parse_quantity
 from hub.scheduler.cluster import Cluster
-from hub.scheduler.framework import Plugin, Rejection, Request
+from hub.scheduler.framework import Mismatch, Plugin, Rejection, Request
 
 COMPARISONS = {
     "Gt": operator.gt,
@@ -30,6 +30,17 @@ class RequiredAffinity(Plugin):
 
     def properties(self, policy: Request) -> Iterator[str]:
         return (requirement.name for term in policy.required_terms for requirement in term.property_requirements)
+
+    def mismatches(self, policy: Request, cluster: Cluster) -> Iterator[Mismatch]:
+        for index, term in enumerate(policy.required_terms):
+            where = f"term {index}: " if len(policy.required_terms) > 1 else ""
+            for label in term.label_selector.requirements() if term.label_selector else ():
+                if not label.matches(cluster.labels):
+                    yield Mismatch(f"{where}label {label.key}", str(label), cluster.labels.get(label.key, "not set"))
+            for it in term.property_requirements:
+                if _compare(it, cluster):
+                    actual = cluster.properties.get(it.name, "not reported")
+                    yield Mismatch(f"{where}property {it.name}", f"{it.operator} {it.values[0]}", actual)
 
 
 def _objection(term: ClusterSelectorTerm, cluster: Cluster) -> str | None:

@@ -1,5 +1,7 @@
+from collections.abc import Iterator
+
 from hub.scheduler.cluster import Cluster
-from hub.scheduler.framework import Plugin, Rejection, Request
+from hub.scheduler.framework import Mismatch, Plugin, Rejection, Request
 
 
 class TaintToleration(Plugin):
@@ -10,3 +12,8 @@ class TaintToleration(Plugin):
             if not any(toleration.tolerates(taint) for toleration in policy.tolerations):
                 return Rejection(f"taint {taint} is not tolerated")
         return None
+
+    def mismatches(self, policy: Request, cluster: Cluster) -> Iterator[Mismatch]:
+        for taint in cluster.taints:
+            if not any(toleration.tolerates(taint) for toleration in policy.tolerations):
+                yield Mismatch(f"taint {taint.key}", "absent or tolerated", str(taint))

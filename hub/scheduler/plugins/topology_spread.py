@@ -3,7 +3,7 @@ from collections.abc import Collection, Hashable, Iterator
 
 from apis.policy import TopologySpreadConstraint
 from hub.scheduler.cluster import Cluster
-from hub.scheduler.framework import Balance, Plugin, Rejection, Request
+from hub.scheduler.framework import Balance, Mismatch, Plugin, Rejection, Request
 
 VIOLATION_SCORE = -1000
 
@@ -13,6 +13,10 @@ class TopologySpread(Plugin):
 
     def balances(self, policy: Request, fleet: Collection[Cluster]) -> Iterator[Balance]:
         return (_Skew(constraint, fleet) for constraint in policy.topology_spread_constraints)
+
+    def describe(self, balance: Balance, cluster: Cluster) -> Mismatch:
+        assert isinstance(balance, _Skew)
+        return balance.describe(cluster)
 
 
 class _Skew:
@@ -34,6 +38,12 @@ class _Skew:
         picks = self._picks[domain]
         effect = 1 if picks == self._most else -1 if picks == self._fewest and self._domains_with[picks] == 1 else 0
         return self._violation if self._most - self._fewest + effect > self._constraint.max_skew else -effect
+
+    def describe(self, cluster: Cluster) -> Mismatch:
+        domain, actual = self.domain(cluster), "no such label"
+        if domain is not None:
+            actual = f"{domain} has {self._picks[domain]} of the picks, the emptiest {self._fewest}"
+        return Mismatch(f"spread over {self._constraint.topology_key}", f"maxSkew {self._constraint.max_skew}", actual)
 
     def add(self, cluster: Cluster) -> None:
         domain = self.domain(cluster)

@@ -1,0 +1,98 @@
+"""`fleethub status`."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from fleethub.cli import completion
+from fleethub.cli.inspecting import (
+    AllowedApis,
+    Files,
+    Offline,
+    Output,
+    Plugins,
+    Recursive,
+    SkippedApis,
+    SkippedNamespaces,
+    Source,
+    SpreadPolicy,
+    hub_settings,
+    input_errors,
+    placement_name,
+    short_lived,
+)
+from fleethub.cli.kubectl import DEFAULT_KUBECONFIG, Context, Kubeconfig, Namespace
+from fleethub.cli.values import duration
+
+if TYPE_CHECKING:
+    from kube.client import Client
+
+FAILED, TIMED_OUT = 3, 4
+
+
+def _seconds(description: str) -> Any:
+    return typer.Option(help=description, parser=duration, metavar="DURATION")
+
+
+def status(
+    placement: Annotated[
+        str | None,
+        typer.Argument(help="A placement's name. Default: the whole fleet.", autocompletion=completion.placements),
+    ] = None,
+    namespace: Namespace = "",
+    watch: Annotated[bool, typer.Option("--watch", "-w", help="Keep it up to date until interrupted.")] = False,
+    wait: Annotated[
+        bool,
+        typer.Option(
+            "--wait", help=f"Wait for the rollout. Exits with {FAILED} on a failure and {TIMED_OUT} on a timeout."
+        ),
+    ] = False,
+    timeout: Annotated[Any, _seconds("How long --wait waits.")] = "5m",
+    fail_after: Annotated[Any, _seconds("How long a failure must last to end --wait.")] = "15s",
+    output: Output = None,
+    files: Files = None,
+    recursive: Recursive = False,
+    offline: Offline = False,
+    kubeconfig: Kubeconfig = DEFAULT_KUBECONFIG,
+    context: Context = None,
+    plugins: Plugins = None,
+    spread_policy: SpreadPolicy = "MaxFillup",
+    skipped_namespaces: SkippedNamespaces = "",
+    skipped_apis: SkippedApis = "",
+    allowed_apis: AllowedApis = "",
+) -> None:
+    """Show members and placements, or one placement on each of its clusters. Troubles come first."""
+    if (watch and wait) or ((watch or wait) and files):
+        raise typer.BadParameter("give only one of --watch, --wait and -f")
+    with input_errors() if watch or wait else short_lived():
+        from fleethub.insight.live.listings import for_status
+        from fleethub.insight.terminal.screens import StatusView, follow, progress_bar
+        from fleethub.insight.terminal.text import printable
+
+        name = None if placement is None else placement_name(namespace, placement)
+        source, view = Source(kubeconfig, context, namespace, files, recursive, offline), StatusView(name, output)
+        listings = for_status(*name) if name else for_status(namespace)
+        if not (watch or wait):
+            view.print(source.as_it_is(listings, name))
+            return
+        settings = hub_settings(plugins, spread_policy, skipped_namespaces, skipped_apis, allowed_apis)
+
+        async def run(client: "Client") -> int:
+            from fleethub.insight.live.reading import require_placement
+            from fleethub.insight.live.waiting import Wait
+            from fleethub.insight.live.watching import watching
+
+            async with watching(client, listings) as watcher:
+                if name:
+                    await require_placement(client, watcher.picture(), name)
+                if watch:
+                    await follow(watcher, view)
+                with progress_bar() as show:
+                    waited = await Wait(client, watcher, settings, show).until_complete(name, timeout, fail_after)
+            view.print(waited.picture)
+            if waited.failure:
+                print(f"fleethub: {printable(waited.failure)}", file=sys.stderr)
+            return TIMED_OUT if waited.timed_out else FAILED if waited.failure else 0
+
+        raise typer.Exit(source.on_hub(run))

@@ -1,0 +1,23 @@
+"""Whether the hub has taken in the latest edits of what a placement selects.
+
+They do not raise the placement's generation, so for a moment after `kubectl apply` its status still tells of success.
+"""
+
+from fleethub.insight.forecast.intake import Intake
+from fleethub.insight.picture import Name, Picture
+from fleethub.insight.settings import HubSettings
+from hub.release import Release
+
+
+def lag_of(picture: Picture, name: Name, settings: HubSettings) -> str:
+    """Empty once the hub has caught up."""
+    placement = picture.placement(name)
+    seen = Intake(picture, settings).start(placement).seen
+    if not (seen and seen.latest and placement.spec.strategy.type == "RollingUpdate"):
+        return ""
+    picked = {it.cluster: it for it in seen.bindings if it.picked}
+    if picked and seen.releases(seen.latest, picked) != {cluster: Release.of(it) for cluster, it in picked.items()}:
+        return "The latest edits of its objects or overrides are not rolled out"
+    if any(it.replicas != it.spread.status.replicas for it in seen.spreads.workloads):
+        return "The latest number of replicas is not divided"
+    return ""

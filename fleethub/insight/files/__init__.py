@@ -1,0 +1,1 @@
+"""Manifests in files, read as kubectl reads them."""

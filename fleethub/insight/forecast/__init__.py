@@ -1,0 +1,1 @@
+"""Where a fleet comes to rest: the hub's decision, repeated with members that comply. Pure."""

@@ -1,0 +1,1 @@
+"""Statuses, explanations and plans as lines of text."""
