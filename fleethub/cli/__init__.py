@@ -6,6 +6,7 @@ import typer
 
 from fleethub.cli import (
     agents,
+    dashboard,
     explain,
     hub_access,
     join,
@@ -34,6 +35,7 @@ app.command()(status.status)
 app.command()(explain.explain)
 app.command()(plan.plan)
 app.command()(render.render)
+app.command()(dashboard.dashboard)
 app.command()(reschedule.reschedule)
 app.command()(maintenance.cordon)
 app.command()(maintenance.uncordon)

@@ -1,0 +1,1 @@
+"""A read-only page about a fleet, served to this machine only."""

@@ -1,0 +1,51 @@
+"""The latest picture, and a way to wait for the next."""
+
+import asyncio
+from contextlib import suppress
+from secrets import token_hex
+from time import monotonic
+from typing import NoReturn
+
+import orjson
+
+from apis.model import Json
+from fleethub.dashboard.views import fleet_view
+from fleethub.insight.live.watching import Watcher
+from fleethub.insight.picture import Picture
+
+PAUSE_SECONDS = 0.5
+IDLE_SECONDS = 5
+
+
+class Board:
+    def __init__(self, source: str, picture: Picture, *, live: bool) -> None:
+        self._heading = {"source": source, "live": live}
+        self._news = asyncio.Event()
+        self._view: Json = {}
+        self.picture = picture
+        self.post(picture)
+
+    def post(self, picture: Picture, outage: str = "") -> None:
+        view = fleet_view(picture) | self._heading | {"outage": outage}
+        # A change that the grid does not show may still change an open panel.
+        if view == self._view and picture.records == self.picture.records:
+            return
+        self.version = token_hex(8)
+        self.picture, self._view = picture, view
+        self.body = orjson.dumps(view | {"version": self.version})
+        self._news.set()
+        self._news = asyncio.Event()
+
+    async def newer_than(self, version: str, seconds: float) -> bool:
+        with suppress(TimeoutError):
+            if version == self.version:
+                await asyncio.wait_for(self._news.wait(), seconds)
+        return version != self.version
+
+    async def follow(self, watcher: Watcher) -> NoReturn:
+        while True:
+            await watcher.changed(IDLE_SECONDS)
+            started = monotonic()
+            self.post(watcher.picture(), watcher.outage)
+            # However large the fleet, drawing takes at most a quarter of the time.
+            await asyncio.sleep(max(PAUSE_SECONDS, 3 * (monotonic() - started)))
