@@ -42,15 +42,13 @@ class Fault(NamedTuple):
 
 
 async def _kill_agent(fleet: Fleet, fault: Fault) -> None:
-    await _keep_down(fleet, fleet.directory.process(fault.target), fault.seconds)
-
-
-async def _kill_leader(fleet: Fleet, fault: Fault) -> None:
-    await _keep_down(fleet, await _leader(fleet), fault.seconds)
+    fleet.held_down.add(fault.target)
+    await _kill(fleet.directory.process(fault.target), fault.seconds)
+    fleet.held_down.remove(fault.target)
 
 
 async def _pause_leader(fleet: Fleet, fault: Fault) -> None:
-    leader = await _leader(fleet)
+    leader = fleet.directory.process(fault.target)
     leader.send(signal.SIGSTOP)
     await asyncio.sleep(fault.seconds)
     leader.send(signal.SIGCONT)
@@ -81,7 +79,7 @@ async def _compact_etcd(fleet: Fleet, fault: Fault) -> None:
 
 
 async def _revoke_credential(fleet: Fleet, fault: Fault) -> None:
-    link = await _link(fleet, fault.target)
+    link = fleet.links[fault.target]
     await link.revoke_credential()
     await asyncio.sleep(TOKEN_CACHE_SECONDS)
     link.proxy.reset_connections()  # an open watch is never checked again
@@ -90,27 +88,17 @@ async def _revoke_credential(fleet: Fleet, fault: Fault) -> None:
 
 
 async def _disturb(mode: Mode, fleet: Fleet, fault: Fault) -> None:
-    with (await _link(fleet, fault.target)).proxy.behaving(mode):
+    with fleet.links[fault.target].proxy.behaving(mode):
         await asyncio.sleep(fault.seconds)
-
-
-async def _link(fleet: Fleet, target: str) -> Link:
-    return fleet.links[link_name((await _leader(fleet)).name, HUB) if target == LEADERS_LINK else target]
 
 
 async def _leader(fleet: Fleet) -> Process:
     async def find() -> Process:
-        if leader := fleet.leader():
+        if leader := await fleet.working_leader():
             return leader
-        raise LocalFleetError("no hub replica takes the lease")
+        raise LocalFleetError("no hub replica takes the lease and becomes ready")
 
     return await insist(find)
-
-
-async def _keep_down(fleet: Fleet, agent: Process, seconds: float) -> None:
-    fleet.held_down.add(agent.name)
-    await _kill(agent, seconds)
-    fleet.held_down.remove(agent.name)
 
 
 async def _kill(process: Process, seconds: float) -> None:
@@ -131,11 +119,11 @@ class FaultKind(NamedTuple):
 
 
 KINDS = {
-    "kill -9 the hub": FaultKind(_kill_leader, 3, [LEADER], (0, 2)),
+    "kill -9 the hub": FaultKind(_kill_agent, 2, [LEADER], (0, 2)),
     "kill -9 an agent": FaultKind(_kill_agent, 9, AGENTS, (0, 3)),
-    "pause the hub": FaultKind(_pause_leader, 2, [LEADER], (LEASE_SECONDS + 1, LEASE_SECONDS + 3)),
+    "pause the hub": FaultKind(_pause_leader, 1, [LEADER], (LEASE_SECONDS + 1, LEASE_SECONDS + 3)),
     "restart an API server": FaultKind(_restart_api_server, 3, CLUSTERS, (0, 1)),
-    "restart etcd": FaultKind(_restart_etcd, 2, ["etcd"], (0, 1)),
+    "restart etcd": FaultKind(_restart_etcd, 1, ["etcd"], (0, 1)),
     "compact etcd": FaultKind(_compact_etcd, 6, ["etcd"], (0.5, 1)),
     "revoke a credential": FaultKind(_revoke_credential, 3, LINKS, (TOKEN_CACHE_SECONDS + 2, TOKEN_CACHE_SECONDS + 4)),
     "cut": FaultKind(partial(_disturb, Mode.CUT), 18, LINKS, (0.2, 6)),
@@ -153,11 +141,17 @@ def draw(random: Random, count: int) -> list[Fault]:
 
 
 async def inflict(fleet: Fleet, faults: Iterable[Fault], at_once: int, on_start: Callable[[Fault], None]) -> None:
-    """Faults overlap, though not on one target. Returns once all are undone."""
+    """Faults overlap, though not on one target. Returns once all are undone.
+
+    None starts until a hub is at work: on a slow machine they would otherwise all strike an idle fleet.
+    """
     busy: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def one(fault: Fault) -> None:
         async with busy[fault.target]:
+            leader = (await _leader(fleet)).name
+            aim = {LEADER: leader, LEADERS_LINK: link_name(leader, HUB)}.get(fault.target, fault.target)
+            fault = fault._replace(target=aim)
             on_start(fault)
             try:
                 await KINDS[fault.kind].inflict(fleet, fault)

@@ -52,37 +52,41 @@ class Fleet:
     admins: dict[str, Client]
     """By cluster. They go through no proxy."""
     links: dict[str, Link]
+    agents: dict[str, Agent] = field(default_factory=dict)
     held_down: set[str] = field(default_factory=set)
     """Agents that a fault keeps from being restarted."""
     restarts: Counter[str] = field(default_factory=Counter)
 
-    def leader(self) -> Process | None:
-        """A replica that loses the lease exits, so one that has led in this run still believes that it does."""
-        replicas = map(self.directory.process, REPLICAS)
-        return next((it for it in replicas if it.running and '"event": "leading"' in it.log_of_this_run()), None)
+    async def working_leader(self) -> Process | None:
+        """One that has filled its caches. A replica that loses the lease exits, so its log tells whether it leads."""
+        for replica in (self.agents[name] for name in REPLICAS):
+            process = replica.process
+            if process.running and '"event": "leading"' in process.log_of_this_run() and await replica.is_ready():
+                return process
+        return None
 
     def start_agents(self) -> None:
-        for replica in REPLICAS:
-            flags = ["--kubeconfig", self._kubeconfig(replica, HUB), "--lease-seconds", str(LEASE_SECONDS)]
-            Agent(self.directory, replica, ["hub", "--cluster-unhealthy-threshold", "10s"]).start(
-                *flags, leader_elect=True
-            )
-        for agent, member in zip(AGENTS, MEMBERS, strict=True):
-            flags = ["--kubeconfig", self._kubeconfig(agent, member), "--hub-kubeconfig", self._kubeconfig(agent, HUB)]
-            Agent(self.directory, agent, ["member", "--name", member]).start(*flags)
+        for name in REPLICAS:
+            flags = ["--kubeconfig", self._kubeconfig(name, HUB), "--lease-seconds", str(LEASE_SECONDS)]
+            self.agents[name] = Agent(self.directory, name, ["hub", "--cluster-unhealthy-threshold", "10s", *flags])
+        for name, member in zip(AGENTS, MEMBERS, strict=True):
+            flags = ["--kubeconfig", self._kubeconfig(name, member), "--hub-kubeconfig", self._kubeconfig(name, HUB)]
+            self.agents[name] = Agent(self.directory, name, ["member", "--name", member, *flags])
+        for name, agent in self.agents.items():
+            agent.start(leader_elect=name in REPLICAS)
 
     async def restart_agents_that_exit(self) -> None:
         """As a kubelet would, without its back-off."""
         while True:
             await asyncio.sleep(RESTART_SECONDS)
-            for process in map(self.directory.process, (*REPLICAS, *AGENTS)):
+            for process in (agent.process for agent in self.agents.values()):
                 if not process.running and process.name not in self.held_down:
                     self.restarts[process.name] += 1
                     process.start(process.command)
 
     def tracebacks(self) -> list[str]:
         """No fault is a surprise, so none may show as one in an agent's log."""
-        processes = map(self.directory.process, (*REPLICAS, *AGENTS))
+        processes = (agent.process for agent in self.agents.values())
         return [f"{it.name} logged a traceback: see {it.log}" for it in processes if "Traceback" in it.log_text()]
 
     def _kubeconfig(self, agent: str, cluster: str) -> str:

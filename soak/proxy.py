@@ -43,7 +43,8 @@ class Proxy:
     async def serving(self, identity: ssl.SSLContext) -> AsyncIterator[None]:
         connector = aiohttp.TCPConnector(ssl=self._trust, limit=0)
         async with aiohttp.ClientSession(connector=connector, timeout=aiohttp.ClientTimeout()) as self._session:
-            runner = web.ServerRunner(web.Server(self._handle, access_log=None), shutdown_timeout=0.1)
+            server = web.Server(self._handle, access_log=None, handler_cancellation=True)
+            runner = web.ServerRunner(server, shutdown_timeout=0.1)
             await runner.setup()
             try:
                 await web.TCPSite(runner, "127.0.0.1", 0, ssl_context=identity).start()
@@ -75,7 +76,9 @@ class Proxy:
         if transport := request.transport:
             self._open.add(transport)
             try:
-                return await self._answer(request)
+                answer = self._answer(request)
+                # A watch ends with its caller. A write that was sent is on its way whatever becomes of the caller.
+                return await (answer if request.method == "GET" else asyncio.shield(answer))
             except (aiohttp.ClientError, OSError):
                 transport.abort()  # as the agent would find a server that is down
             finally:

@@ -34,7 +34,7 @@ class Plan:
     faults: int = 500
     per_round: int = 100
     """A later kill or edit would mend what a fault left stuck, so the fleet has to converge in between too."""
-    at_once: int = 3
+    at_once: int = 4
     quiet_seconds: float = 35
     """After the last round. It outlasts the agents' periodic looks and their longest back-off."""
 
