@@ -2,8 +2,8 @@
 
 import asyncio
 import random
-from collections.abc import Callable
-from contextlib import aclosing
+from collections.abc import Callable, Iterator
+from contextlib import aclosing, contextmanager
 from time import monotonic
 
 import structlog
@@ -36,6 +36,7 @@ class Informer(Store[T]):
         self.client, self.kind = client, kind
         self._namespace, self._metadata_only = namespace, metadata_only
         self._query = {name: value for name, value in (("labelSelector", labels), ("fieldSelector", fields)) if value}
+        self._in_doubt: dict[Key, Key] = {}  # objects whose last write failed, with their owners
         self.synced = asyncio.Event()
         self.attempted = asyncio.Event()
         """Set once the first list has succeeded or failed."""
@@ -99,23 +100,50 @@ class Informer(Store[T]):
         return True
 
     async def create(self, obj: Json) -> None:
-        self.wrote(await self.client.create(self.kind, obj))
+        with self._writing(key_of(obj), self._owner(obj)):
+            self.wrote(await self.client.create(self.kind, obj))
 
     async def merge(self, key: Key, patch: Json, subresource: str = "") -> None:
-        self.wrote(await self.client.merge(self.kind, key, patch, subresource))
+        with self._writing(key, self._owner_of(key)):
+            self.wrote(await self.client.merge(self.kind, key, patch, subresource))
 
     async def set_fields(self, key: Key, uid: str, fields: Json, subresource: str = "") -> None:
         """Replace fields that only we write, whatever else has changed. An object that is gone needs no write."""
-        try:
-            self.wrote(await self.client.set_fields(self.kind, key, {"/metadata/uid": uid} | fields, subresource))
-        except ApiError as error:
-            if not error.missing:
-                raise
-            self.deleted(key, uid)
+        with self._writing(key, self._owner_of(key)):
+            try:
+                self.wrote(await self.client.set_fields(self.kind, key, {"/metadata/uid": uid} | fields, subresource))
+            except ApiError as error:
+                if not error.missing:
+                    raise
+                self.deleted(key, uid)
 
     async def delete(self, key: Key, uid: str, propagation: str = "Background") -> None:
-        held = await self.client.delete(self.kind, key, uid=uid, propagation=propagation)
+        with self._writing(key, self._owner_of(key)):
+            held = await self.client.delete(self.kind, key, uid=uid, propagation=propagation)
         if held:
             self.wrote(held)
         else:
             self.deleted(key, uid)
+
+    async def resolve_doubts(self, owner: Key) -> None:
+        """Read those of the owner's objects whose last write failed: it may have happened, and the watch be late."""
+        for key in [key for key, its_owner in self._in_doubt.items() if its_owner == owner]:
+            uid = self.uid(key)
+            if obj := await self.client.get(self.kind, key):
+                self.wrote(obj)
+            elif uid:
+                self.deleted(key, uid)
+            self._in_doubt.pop(key, None)
+
+    def _owner_of(self, key: Key) -> Key | None:
+        return entry.owner if (entry := self._entries.get(key)) else None
+
+    @contextmanager
+    def _writing(self, key: Key, owner: Key | None) -> Iterator[None]:
+        try:
+            yield
+        except KubeError as error:
+            if error.transient and owner:
+                self._in_doubt[key] = owner
+            raise
+        self._in_doubt.pop(key, None)

@@ -119,6 +119,8 @@ class PlacementController:
 
     async def _reconcile(self, key: Key) -> float | None:
         hub = self._hub
+        await hub.caches.family(key).bindings.resolve_doubts(key)
+        await hub.caches.works.resolve_doubts(key)
         await evict(hub, key)
         runs = Runs(hub.caches.family(key), hub.events, key)
         unfinished = await runs.unfinished()
