@@ -1,8 +1,13 @@
 """What can go wrong with a call. The text of each error is one line that a user can act on."""
 
+import re
+
 import orjson
 
 from kube.resource import Json
+
+# A server that cannot decode a patched object quotes all of it, and it may be or hold a Secret.
+_QUOTED_OBJECT = re.compile(r'patch: Invalid value: "(?:[^"\\]|\\.)*+"')
 
 
 class KubeError(Exception):
@@ -36,7 +41,7 @@ class ApiError(KubeError):
     """The API server refused."""
 
     def __init__(self, status: Json) -> None:
-        super().__init__(status.get("message") or f"HTTP {status.get('code')}")
+        super().__init__(_QUOTED_OBJECT.sub("patch", status.get("message") or f"HTTP {status.get('code')}"))
         self.code: int = status.get("code", 0)
         self.reason: str = status.get("reason", "")
         self.details: Json = status.get("details") or {}

@@ -31,3 +31,8 @@ def test_a_proxys_page_becomes_one_short_line():
     assert text.startswith("HTTP 502")
     assert len(text.splitlines()) == 1
     assert len(text) < 300
+
+
+def test_a_refused_patch_does_not_quote_the_object():
+    message = r'"" is invalid: patch: Invalid value: "{\"data\":{\"key\":\"hunter2\\\"\"}}": labels: not a map'
+    assert str(ApiError({"code": 422, "message": message})) == '"" is invalid: patch: labels: not a map'
