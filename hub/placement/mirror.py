@@ -16,13 +16,15 @@ from kube.resource import Key
 async def mirror_object_statuses(hub: Hub, placement: Placement, targets: Sequence[Target], memory: Memory) -> None:
     """Each report is copied once, so that we never fight a controller on the hub over a status."""
     works = [work for target in targets if target.picked for work in target.works if not work.deleting]
-    for entry in (entry for work in works if work.current(work.applied) for entry in work.mirrored):
+    applied = (work for work in works if (condition := work.current(work.applied)) and condition.status == "True")
+    # The member names the object, so only one that this placement selects may be written.
+    selected = {(kind.group, kind.kind, namespace, name): kind for kind, namespace, name, _ in memory.objects}
+    memory.mirrored = {identity: copied for identity, copied in memory.mirrored.items() if identity in selected}
+    for entry in (entry for work in applied for entry in work.mirrored):
         it, reported = entry.identifier, entry.back_reported_status
         status = (reported.observed_status or {}).get("status") if reported else None
-        kind, key = hub.catalog.served(it.group, it.version, it.kind), Key(it.namespace, it.name)
-        # The member names the object, so only one that this placement selects may be written.
-        selected = kind and any(version[:3] == (kind, *key) for version in memory.objects)
-        if not (kind and selected and status) or memory.mirrored.get(it.identity) == digest(status):
+        kind, key = selected.get(it.identity), Key(it.namespace, it.name)
+        if not (kind and kind.version == it.version and status) or memory.mirrored.get(it.identity) == digest(status):
             continue
         try:
             if (original := await hub.client.get(kind, key)) and original.get("status") != status:

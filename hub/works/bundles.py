@@ -15,21 +15,25 @@ from hub.snapshots.resources import Content
 _COMPARED_METADATA = ("name", "generateName", "namespace", "labels", "annotations", "finalizers")
 
 
-class EnvelopeError(ValueError):
-    """An envelope holds something that cannot be placed."""
+class BundleError(ValueError):
+    """An envelope or an override gave something that no Work can hold."""
 
 
 def manifests_digest(manifests: Iterable[Json]) -> str:
     """The same before and after the API server has stored the manifests, which tidies their metadata."""
 
     def tidied(metadata: object) -> object:
-        return (
-            {name: metadata[name] for name in _COMPARED_METADATA if metadata.get(name)}
-            if isinstance(metadata, dict)
-            else metadata
-        )
+        if not isinstance(metadata, dict):
+            return metadata
+        kept = {name: _without_nulls(metadata[name]) for name in _COMPARED_METADATA if metadata.get(name)}
+        return kept | ({"ownerReferences": True} if metadata.get("ownerReferences") else {})  # they are never sent
 
     return digest([manifest | {"metadata": tidied(manifest.get("metadata") or {})} for manifest in manifests])
+
+
+def _without_nulls(value: object) -> object:
+    """A label or annotation that is null is stored as empty."""
+    return {name: "" if each is None else each for name, each in value.items()} if isinstance(value, dict) else value
 
 
 @dataclass(frozen=True)
@@ -47,9 +51,19 @@ class Bundle:
 def bundles_of(content: Content, adapt: Callable[[Json], Json | None]) -> list[Bundle]:
     """`adapt` gives an object as the cluster gets it, or None to leave it out."""
     return [
-        Bundle(bundle.suffix, [*filter(None, map(adapt, bundle.objects))], bundle.envelope)
+        Bundle(bundle.suffix, [_checked(obj) for obj in map(adapt, bundle.objects) if obj], bundle.envelope)
         for bundle in list(_unpacked(content))
     ]
+
+
+def _checked(obj: Json) -> Json:
+    """The API server would refuse the Work, without saying for which object."""
+    for field in ("labels", "annotations"):
+        values = obj["metadata"].get(field)
+        texts = isinstance(values, dict) and all(isinstance(each, str | None) for each in values.values())
+        if not (texts or values is None):
+            raise BundleError(f"{identify(obj)}: its {field} must be a map of strings: fix its override or envelope")
+    return obj
 
 
 def _unpacked(content: Content) -> Iterator[Bundle]:
@@ -70,8 +84,8 @@ def _opened(envelope: Json) -> list[Json]:
     it = identify(envelope)
     for name, manifest in sorted(envelope["data"].items()):
         if not is_manifest(manifest):
-            raise EnvelopeError(f"{it}: the entry {name} needs apiVersion, kind and metadata, as any manifest does")
+            raise BundleError(f"{it}: the entry {name} needs apiVersion, kind and metadata, as any manifest does")
         if (manifest["metadata"].get("namespace") or "") != it.namespace:
             cure = f"set its metadata.namespace to {it.namespace}" if it.namespace else "move it to a ResourceEnvelope"
-            raise EnvelopeError(f"{it}: the entry {name} is not of the envelope's scope: {cure}")
+            raise BundleError(f"{it}: the entry {name} is not of the envelope's scope: {cure}")
     return sorted(envelope["data"].values(), key=encode, reverse=True)

@@ -20,7 +20,7 @@ from hub.release import Release
 from hub.snapshots.resources import Revision
 from hub.spread.share import Share, annotation_of, shares_in
 from hub.spread.workload import id_of, with_share
-from hub.works.bundles import Bundle, EnvelopeError, bundles_of
+from hub.works.bundles import Bundle, BundleError, bundles_of
 from hub.works.record import WorkRecord
 
 
@@ -105,7 +105,7 @@ class Renderer:
             return [self._work(binding, revision, bundle, shares, existing) for bundle in bundles]
         except OverrideError as error:
             return Unrenderable("Overridden", str(error))
-        except EnvelopeError as error:
+        except BundleError as error:
             return Unrenderable("WorkSynchronized", str(error))
 
     def _bundles(
@@ -154,7 +154,7 @@ class Renderer:
             annotations |= {Annotation.ENVELOPE_NAME: envelope.name} if len(envelope.name) > 63 else {}
             name, *others = sorted(it.name for it in existing if it.envelope == envelope and not it.deleting) or [name]
             if others:
-                raise EnvelopeError(
+                raise BundleError(
                     f"The Works {name} and {others[0]} both hold the envelope {envelope.name}: delete one"
                 )
         back = self._seen.placement.spec.strategy.report_back_strategy

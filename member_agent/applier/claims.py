@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from apis.conditions import current
 from apis.meta import ObjectMeta
 from apis.names import Label
 from apis.work import AppliedWork, AppliedWorkSpec, ManifestIdentifier, Work
@@ -30,15 +31,27 @@ class Claims:
 
     def settled(self, asking: Work) -> bool:
         """False while the hub is between the Works of one revision: an object dropped here may yet appear there."""
-        labels = asking.metadata.labels
-        return Label.BINDING not in labels or all(
-            work.metadata.labels.get(Label.WORK_RESOURCE_INDEX) == labels.get(Label.WORK_RESOURCE_INDEX)
-            for work in self._others()
-            if work.metadata.labels.get(Label.BINDING) == labels[Label.BINDING]
+        index = asking.metadata.labels.get(Label.WORK_RESOURCE_INDEX)
+        siblings = (work for work in self._others() if _binding_of(work) == _binding_of(asking))
+        return all(work.metadata.labels.get(Label.WORK_RESOURCE_INDEX) == index for work in siblings)
+
+    def yet_to_look(self, it: ManifestIdentifier) -> Work | None:
+        """A Work that wants the object and has not had a pass since."""
+        waiting = (
+            work
+            for work in self.claimants(it)
+            if not current(work.status.conditions, "Applied", work.metadata.generation)
         )
+        return next(waiting, None)
 
     def _others(self) -> list[Work]:
         return [work for work in self._works.values() if not work.deleting and work.name != self._asking]
+
+
+def _binding_of(work: Work) -> tuple[str, str]:
+    """Placements of one name in two namespaces have bindings of one name. A hand-written Work stands alone."""
+    labels = work.metadata.labels
+    return labels.get(Label.PLACEMENT_NAMESPACE, ""), labels.get(Label.BINDING) or f"/{work.name}"
 
 
 async def applied_work_for(work: Work, applied_works: Objects[AppliedWork]) -> AppliedWork:

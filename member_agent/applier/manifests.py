@@ -1,6 +1,6 @@
 """A Work's manifests: what each one names, in which wave it goes, and what is sent for it. Pure."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -66,7 +66,10 @@ class Manifest:
         }
 
     def objection(self, strategy: ApplyStrategy) -> str | None:
-        """Owners that a manifest brings along are never sent. They count as co-owners all the same."""
+        """Why the manifest is not sent at all."""
+        if not all(isinstance(value, str | None) for value in self._secrets()):  # its refusal would quote them
+            return "A Secret's data and stringData must be maps of strings"
+        # Owners that a manifest brings along are never sent. They count as co-owners all the same.
         kinds = [owner.get("kind") for owner in self.raw["metadata"].get("ownerReferences") or ()]
         if kinds and strategy.type != "ReportDiff" and ("AppliedWork" in kinds or not strategy.allow_co_ownership):
             return "The manifest has metadata.ownerReferences: remove them"
@@ -74,11 +77,14 @@ class Manifest:
 
     def redact(self, message: str) -> str:
         """An API server may quote the value that it refuses."""
+        for value in self._secrets():
+            message = message.replace(value, "(redacted)") if isinstance(value, str) and len(value) > 3 else message
+        return message
+
+    def _secrets(self) -> Iterator[object]:
         if (self.identifier.group, self.identifier.kind) == ("", "Secret"):
             for values in filter(None, (self.raw.get("data"), self.raw.get("stringData"))):
-                for value in values.values() if isinstance(values, dict) else [values]:
-                    message = message.replace(str(value), "(redacted)") if len(str(value)) > 3 else message
-        return message
+                yield from values.values() if isinstance(values, dict) else [[values]]
 
 
 def manifests_of(work: Work) -> list[Manifest]:

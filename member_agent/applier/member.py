@@ -7,6 +7,7 @@ from time import monotonic
 from apis.work import ManifestIdentifier
 from kube.client import Client
 from kube.discovery import Discovery, discover
+from kube.errors import ApiError, Unreachable
 from kube.informer import Informer
 from kube.interests import Interests
 from kube.resource import AUTOSCALERS, Json, Key, Resource
@@ -72,8 +73,26 @@ class Member:
             await self.rediscover()
         return self.discovery.find(it.group, it.version, it.kind)
 
+    async def find(self, it: ManifestIdentifier) -> tuple[Resource, Json] | None:
+        """The object, in whichever version is served. None if it or its kind is gone."""
+        if self.discovery.preferred(it.group, it.kind):
+            try:
+                return await self._read(it)
+            except ApiError as error:
+                if error.code != 404:  # which says that this version is no longer served
+                    raise
+        await self.rediscover()
+        return await self._read(it)
+
+    async def _read(self, it: ManifestIdentifier) -> tuple[Resource, Json] | None:
+        resource = self.discovery.preferred(it.group, it.kind)
+        if resource is None and it.group in self.discovery.stale_groups:
+            raise Unreachable(f"the API group {it.group} does not answer")
+        live = await self.client.get(resource, Key(it.namespace, it.name)) if resource else None
+        return (resource, live) if resource and live else None
+
     def identity(self, it: ManifestIdentifier) -> Identity:
-        """The API server ignores a namespace on a cluster-scoped object, and so must we."""
+        """A namespace on a cluster-scoped object does not make it another object."""
         resource = self.discovery.preferred(it.group, it.kind)
         return it.identity if resource is None or resource.namespaced else (it.group, it.kind, "", it.name)
 

@@ -1,4 +1,4 @@
-"""What is the member's to decide about a placed object: an autoscaled count, and whether a Job has run. Pure."""
+"""What is the member's to decide about a placed object: a count, a bound volume, whether a Job has run. Pure."""
 
 from apis.counts import count_at, count_path, with_field
 from apis.hashing import digest
@@ -6,18 +6,30 @@ from apis.model import Json
 from member_agent.applier.ownership import FIELD_MANAGER
 
 _COUNT = "/spec/replicas"
+_SET_ONCE = {
+    ("batch/v1", "Job"): ("selector",),
+    ("v1", "PersistentVolumeClaim"): ("storageClassName", "volumeName"),
+}
+
+
+def keeping_allocations(body: Json, live: Json) -> Json:
+    """These fields cannot be unset, which an apply would try if an earlier manifest had them, as KubeFleet's do."""
+    names = _SET_ONCE.get((live["apiVersion"], live["kind"]), ())
+    kept = {name: live["spec"][name] for name in names if name in live["spec"]}
+    return body | {"spec": kept | body["spec"]} if kept and isinstance(body.get("spec"), dict) else body
 
 
 def leaving_the_count(body: Json, live: Json) -> Json:
     """The body for a workload that an autoscaler on the member controls. A count of 0 still switches it off."""
-    if count_path(body) or not count_at(body, _COUNT):
+    count = count_at(live, _COUNT) or count_at(body, _COUNT)
+    if count_path(body) or count_at(body, _COUNT) == 0 or not count or not isinstance(body.get("spec"), dict):
         return body
     entries = live["metadata"].get("managedFields", ())
     theirs = (it.get("fieldsV1", {}).get("f:spec", {}) for it in entries if it.get("manager") != FIELD_MANAGER)
     if any("f:replicas" in fields for fields in theirs):
         return body | {"spec": {name: value for name, value in body["spec"].items() if name != "replicas"}}
     # Dropping a field that only we own would reset it.
-    return with_field(body, _COUNT, count_at(live, _COUNT) or count_at(body, _COUNT))
+    return with_field(body, _COUNT, count)
 
 
 def with_live_count(manifest: Json, live: Json) -> Json:
@@ -28,7 +40,9 @@ def with_live_count(manifest: Json, live: Json) -> Json:
 def job_digest(manifest: Json) -> str:
     """Empty for other kinds."""
     return (
-        digest(manifest.get("spec"))[:16] if (manifest["apiVersion"], manifest["kind"]) == ("batch/v1", "Job") else ""
+        digest(manifest.get("spec"))[:16]
+        if (manifest.get("apiVersion"), manifest.get("kind")) == ("batch/v1", "Job")
+        else ""
     )
 
 

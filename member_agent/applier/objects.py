@@ -62,12 +62,14 @@ class ObjectApplier:
         it = it.model_copy(update={"resource": resource.plural})
         if resource.namespaced and not it.namespace:
             return Outcome.failed(it, "DecodingErred", f"A {it.kind} needs metadata.namespace")
+        if it.namespace and not resource.namespaced:  # or a namespace's envelope could place a ClusterRoleBinding
+            return Outcome.failed(it, "DecodingErred", f"A {it.kind} is cluster-scoped: use a ClusterResourceEnvelope")
         if objection := manifest.objection(self.strategy):
             return Outcome.failed(it, "ManifestApplyFailed", objection)
         return replace(await self._keep_up(manifest, it, resource), identifier=it)
 
     async def _keep_up(self, manifest: Manifest, it: ManifestIdentifier, resource: Resource) -> Outcome:
-        key, identity = Key(it.namespace if resource.namespaced else "", it.name), self.member.identity(it)
+        key, identity = Key(it.namespace, it.name), it.identity
         autoscaled = self.member.autoscales(identity)
         request = manifest.digest, self.owner.uid, self.strategy, self.mirrors_status, autoscaled
         known = self.memory.get(identity)
@@ -82,7 +84,8 @@ class ObjectApplier:
                 await self.member.rediscover()
             return Outcome.failed(it, "FailedToFindObjInMemberCluster", str(error))
         present = live if live and not live["metadata"].get("deletionTimestamp") else None
-        if not present and (ran := self._has_run(manifest, identity)):
+        ran = self._has_run(manifest, identity)
+        if ran and not present:
             return Outcome(it, _HAS_RUN, UNTRACKABLE, finished=ran)
         if known and present and fingerprint(present) == known.fingerprint:
             outcome = await self._as_it_stands(known.outcome, manifest, present)
@@ -99,7 +102,16 @@ class ObjectApplier:
             return await self._as_it_stands(known.outcome, manifest, present) if present else known.outcome
 
         attempt = Attempt(
-            self.member.client, self.claims, self.owner, self.strategy, manifest, it, resource, key, autoscaled
+            self.member.client,
+            self.claims,
+            self.owner,
+            self.strategy,
+            manifest,
+            it,
+            resource,
+            key,
+            autoscaled,
+            bool(ran),
         )
         outcome, obj = await attempt.run(live)
         self.memory.pop(identity, None)

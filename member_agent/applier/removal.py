@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from apis.cluster import InternalMemberCluster
-from apis.conditions import Verdict, stamp
+from apis.conditions import stamp
 from apis.meta import now
 from apis.names import Annotation
 from apis.work import AppliedWork, Work
@@ -13,8 +13,6 @@ from kube.resource import NAMESPACES, Key
 from member_agent.applier.claims import Claims
 from member_agent.applier.leftovers import PATIENCE_SECONDS, Leftovers, removal_blocked
 from member_agent.applier.member import Member
-
-_UNCOLLECTED = Verdict("Removed", "False", "RemovalBlocked", "The member's garbage collector has not finished")
 
 
 @dataclass(frozen=True)
@@ -35,10 +33,14 @@ class Removal:
             return False
         if not await self._is_meant(work):
             return True
-        for entry in applied_work.status.resources:
-            if leftovers.claims.claimants(entry):
-                await leftovers.hand_over(entry)
+        if any(map(leftovers.awaited_heir, applied_work.status.resources)):
+            return False
         keep = work.only_compares or work.metadata.annotations.get(Annotation.ABANDON) == "true"
+        for entry in applied_work.status.resources:
+            if keep:
+                await leftovers.abandon(entry)
+            elif leftovers.claims.claimants(entry):
+                await leftovers.hand_over(entry)
         await self.applied_works.remove(applied_work, "Orphan" if keep else "Foreground")
         return key(applied_work) not in self.applied_works
 
@@ -68,14 +70,15 @@ class Removal:
         return membership["spec"]["state"] == "Join" and bool(stored and stored["metadata"]["uid"] == work.metadata.uid)
 
     async def _report_delay(self, work: Work, applied_work: AppliedWork, leftovers: Leftovers) -> None:
-        if (now() - (applied_work.metadata.deletion_timestamp or now())).total_seconds() < PATIENCE_SECONDS:
+        waited = (now() - (applied_work.metadata.deletion_timestamp or now())).total_seconds()
+        if waited < PATIENCE_SECONDS:
             return
         # The collector does not say why it fails. Deleting the same objects ourselves brings out the cause.
         deleting = "foregroundDeletion" in applied_work.metadata.finalizers
         entries = applied_work.status.resources if deleting else ()
         causes = {entry: cause for entry in entries if (cause := await leftovers.let_go(entry))}
         stored = work.status.conditions
-        ours = stamp([removal_blocked(causes) if causes else _UNCOLLECTED], stored, work.metadata.generation, now())
+        ours = stamp(filter(None, [removal_blocked(causes, waited)]), stored, work.metadata.generation, now())
         conditions = (*(condition for condition in stored if condition.type != "Removed"), *ours)
         if conditions != stored:
             await self.works.set_status(work, work.status.model_copy(update={"conditions": conditions}).to_json())

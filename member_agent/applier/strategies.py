@@ -16,7 +16,13 @@ from kube.resource import Key, Resource
 from member_agent.applier.claims import Claims
 from member_agent.applier.differences import MISSING, differences
 from member_agent.applier.manifests import Manifest
-from member_agent.applier.member_owned import has_finished, job_digest, leaving_the_count, with_live_count
+from member_agent.applier.member_owned import (
+    has_finished,
+    job_digest,
+    keeping_allocations,
+    leaving_the_count,
+    with_live_count,
+)
 from member_agent.applier.outcome import APPLIED, Outcome
 from member_agent.applier.ownership import handed_to, objection, only_we_manage, other_owners, owns
 
@@ -46,6 +52,8 @@ class Attempt:
     resource: Resource
     key: Key
     autoscaled: bool
+    has_run: bool
+    """It is a Job that has run with this very spec."""
 
     async def run(self, live: Json | None) -> Result:
         if self.strategy.type == "ReportDiff":
@@ -59,8 +67,7 @@ class Attempt:
         if not owns(self.owner, live):
             guarded = self.strategy.when_to_take_over == "IfNoDiff"
         else:
-            unchanged = live["metadata"].get("annotations", {}).get(Annotation.SPEC_HASH) == self.manifest.digest
-            guarded = self.strategy.when_to_apply == "IfNotDrifted" and unchanged
+            guarded = self.strategy.when_to_apply == "IfNotDrifted" and self._was_applied_to(live)
         if guarded and (stopped := await self._stop_at_differences(live)):
             return stopped
         return await self._write(live, others, only_if_unchanged=guarded)
@@ -130,14 +137,19 @@ class Attempt:
         """A Job's template cannot be edited. Once it has finished, a new one is a new run and interrupts nothing."""
         causes = error.details.get("causes") or [{}]
         immutable = all("immutable" in cause.get("message", "") for cause in causes)
-        return bool(job_digest(self.manifest.raw)) and immutable and owns(self.owner, live) and has_finished(live)
+        # A webhook on the member may have edited the template. That is no reason to run the Job again.
+        changed = bool(job_digest(self.manifest.raw)) and not (self.has_run or self._was_applied_to(live))
+        return changed and immutable and owns(self.owner, live) and has_finished(live)
+
+    def _was_applied_to(self, live: Json) -> bool:
+        return bool(live["metadata"].get("annotations", {}).get(Annotation.SPEC_HASH) == self.manifest.digest)
 
     def _body(self, live: Json | None) -> Json:
         body = self.manifest.body(self.owner)
         if live is None:
             return body
         body["metadata"]["uid"] = live["metadata"]["uid"]  # so that we write to the object that we judged
-        return leaving_the_count(body, live) if self.autoscaled else body
+        return keeping_allocations(leaving_the_count(body, live) if self.autoscaled else body, live)
 
     def _failed(self, reason: str, message: str, live: Json | None) -> Result:
         return Result(Outcome.failed(self.identifier, reason, self.manifest.redact(message), _generation(live)))

@@ -1,7 +1,8 @@
 """One pass over a live Work: record, prune, apply in waves, report."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import inf
 from time import monotonic
 
 import structlog
@@ -9,13 +10,14 @@ import structlog
 from apis.conditions import Verdict, current, find
 from apis.meta import now
 from apis.strategy import ApplyStrategy
-from apis.work import AppliedResource, AppliedWork, AppliedWorkStatus, Work
+from apis.work import AppliedResource, AppliedWork, AppliedWorkStatus, Work, WorkStatus
 from kube.objects import Objects, key
 from kube.tasks import for_each
 from member_agent.applier.claims import Claims, applied_work_for
 from member_agent.applier.leftovers import PATIENCE_SECONDS, Leftovers, removal_blocked
 from member_agent.applier.manifests import Manifest, in_waves, manifests_of
 from member_agent.applier.member import Identity, Member
+from member_agent.applier.member_owned import job_digest
 from member_agent.applier.objects import REPAIR_SECONDS, Known, ObjectApplier
 from member_agent.applier.outcome import Outcome
 from member_agent.applier.report import applied_work_status, recorded, work_status
@@ -38,7 +40,7 @@ class WorkMemory:
     leftover_since: float | None = None
     generation: int = 0
     first_seen: float = 0
-    retry_seconds: float = FIRST_RETRY_SECONDS
+    troubled_since: float | None = None
 
 
 class WorkPass:
@@ -55,13 +57,13 @@ class WorkPass:
         work, memory = self._work, self._memory
         if memory.generation != work.metadata.generation:
             memory.generation, memory.first_seen = work.metadata.generation, monotonic()
-            memory.retry_seconds = FIRST_RETRY_SECONDS
+            memory.troubled_since = None
         applied_work = await applied_work_for(work, self._applied_works)
         if applied_work.deleting:
             return None  # its objects are going with it, and are applied anew when it is gone
 
         owner, back = applied_work.as_owner(blocking=True), work.spec.report_back_strategy
-        finished = {entry.identity: entry.finished for entry in applied_work.status.resources if entry.finished}
+        finished = self._finished_jobs(applied_work)
         mirrors = back is not None and back.type == "Mirror"
         applier = ObjectApplier(self._member, self._claims, owner, self._strategy, mirrors, finished, memory.applied)
         leftovers = {} if work.only_compares else await self._prune(applied_work)
@@ -72,18 +74,30 @@ class WorkPass:
         if record != self._applied_works.latest(applied_work).status:
             await self._applied_works.set_status(applied_work, record.to_json())
 
-        memory.leftover_since = (memory.leftover_since or monotonic()) if leftovers else None
-        overdue = leftovers and (
-            find(work.status.conditions, "Removed") or monotonic() - (memory.leftover_since or 0) >= PATIENCE_SECONDS
-        )
-        waits = [await self._report(outcomes, removal_blocked(leftovers) if overdue else None)]
+        waits = [await self._report(outcomes, self._removal(leftovers))]
         waits += [REPAIR_SECONDS if applier.postponed else RECHECK_SECONDS]
         if leftovers or not all(outcome.applied.holds for outcome in outcomes):
-            waits.append(memory.retry_seconds)
-            memory.retry_seconds = min(memory.retry_seconds * 1.5, LAST_RETRY_SECONDS)
+            # By time and not by count, or the passes that watches start would slow the retries down.
+            memory.troubled_since = memory.troubled_since or monotonic()
+            waits.append(min(FIRST_RETRY_SECONDS + (monotonic() - memory.troubled_since) / 4, LAST_RETRY_SECONDS))
         else:
-            memory.retry_seconds = FIRST_RETRY_SECONDS
+            memory.troubled_since = None
         return min(filter(None, waits))
+
+    def _finished_jobs(self, own: AppliedWork) -> dict[Identity, str]:
+        """Other Works' records count too: a Job may have moved here from one of them."""
+        if not any(job_digest(manifest.raw) for manifest in self._manifests):
+            return {}
+        entries = (entry for record in (*self._applied_works.values(), own) for entry in record.status.resources)
+        return {entry.identity: entry.finished for entry in entries if entry.finished}
+
+    def _removal(self, leftovers: Mapping[AppliedResource, str]) -> Verdict | None:
+        if not leftovers:
+            self._memory.leftover_since = None
+            return None
+        since = self._memory.leftover_since = self._memory.leftover_since or monotonic()
+        reported = find(self._work.status.conditions, "Removed")  # perhaps before a restart
+        return removal_blocked(leftovers, inf if reported else monotonic() - since)
 
     async def _record_ahead(self, applied_work: AppliedWork) -> list[AppliedResource]:
         """Put new objects on record before they exist, so that a crash cannot lose one. Returns the leftovers."""
@@ -133,10 +147,16 @@ class WorkPass:
         status = work_status(work, outcomes, now(), removal)
         count_pass(status)
         unreported = not current(work.status.conditions, "Applied", work.metadata.generation)
-        starting = (available := find(status.conditions, "Available")) and available.status == "False"
-        if unreported and starting and (left := self._memory.first_seen + FIRST_REPORT_SECONDS - monotonic()) > 0:
+        if unreported and (left := self._memory.first_seen + self._grace(status) - monotonic()) > 0:
             return left
         if status != work.status:
             await self._works.set_status(work, status.to_json())
             log.info("reported", generation=work.metadata.generation, state=status.conditions[-1].reason)
         return None
+
+    def _grace(self, status: WorkStatus) -> float:
+        """For how long this first report on a generation is likely to be outdated at once."""
+        lacking = {condition.type for condition in status.conditions if condition.status == "False"}
+        if "Applied" in lacking and not self._claims.settled(self._work):
+            return PATIENCE_SECONDS  # an object may be on its way here from a Work that the hub has yet to write
+        return FIRST_REPORT_SECONDS if "Available" in lacking else 0

@@ -11,7 +11,8 @@ metadata:
   name: fleethub-member-agent
   labels: {{- include "member-agent.labels" . | nindent 4 }}
 rules:
-  - {apiGroups: [""], resources: [nodes, pods], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [namespaces, nodes, pods], verbs: [list, watch]}
+  - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [list, watch]}
   - {nonResourceURLs: [/readyz, /version], verbs: [get]}
   {{- range .Files.Get "generated/rules.yaml" | fromYaml | pluck "own" | first }}
   - {{ toJson . }}

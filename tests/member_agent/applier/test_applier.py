@@ -59,6 +59,11 @@ def test_a_secrets_values_are_kept_out_of_messages():
     assert parsed(manifest(data={"k": "hunter2"})).redact("invalid: hunter2") == "invalid: hunter2"
 
 
+@pytest.mark.parametrize("data", [{"k": ["hunter2"]}, {"pin": 123}, "hunter2"])
+def test_a_secret_that_the_server_would_quote_is_not_sent(data):
+    assert "maps of strings" in parsed(manifest("Secret", data=data)).objection(ApplyStrategy())
+
+
 def test_a_fingerprint_ignores_status_and_notices_edits():
     assert fingerprint(manifest(metadata={"resourceVersion": "2"}, status={"a": 1})) == fingerprint(manifest())
     for edited in (
