@@ -5,7 +5,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: demo test e2e-kind lint generate bench lock
+.PHONY: demo test e2e-kind lint generate bench soak lock
 
 demo: .venv/has-local
 	$(BIN)/fleethub demo
@@ -29,6 +29,10 @@ lint: .venv/has-dev
 
 bench: .venv/has-local
 	$(BIN)/python -m bench
+
+# 500 faults. `make soak SOAK="--seed 7 --faults 100"` draws the same ones again, and fewer.
+soak: .venv/has-local
+	$(BIN)/python -m soak $(SOAK)
 
 # Keeps the pins that still fit pyproject.toml. `make lock UPGRADE=--upgrade` moves them all.
 lock: $(BIN)/pip

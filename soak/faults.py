@@ -14,7 +14,6 @@ from fleethub.local.processes import Process
 from kube.errors import KubeError
 from kube.tasks import run_together
 from soak.fleet import AGENTS, CLUSTERS, LEASE_SECONDS, MEMBERS, Fleet, link_name
-from soak.links import Link
 from soak.proxy import Mode
 from soak.retrying import insist
 
