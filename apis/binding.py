@@ -1,11 +1,11 @@
 """Bindings: the record that a placement has picked a cluster, and which revision it runs there."""
 
 from enum import StrEnum
-from typing import Self
+from typing import Annotated, Self
 
 from apis.conditions import Conditions
 from apis.meta import AGE, Api, Column, Object, condition_column
-from apis.model import Int32, Model
+from apis.model import Int32, Model, shared
 from apis.names import PLACEMENT_GROUP
 from apis.placement import CATEGORIES
 from apis.reports import NamespacedName, ObjectReports
@@ -36,7 +36,7 @@ class ClusterDecision(Model):
     """Whether it is picked."""
     reason: str
     """Why."""
-    cluster_score: ClusterScore | None = None
+    cluster_score: Annotated[ClusterScore | None, shared()] = None
 
 
 class BindingSpec(Model):
@@ -55,7 +55,7 @@ class BindingSpec(Model):
     """The cluster-scoped override snapshots in use."""
     resource_override_snapshots: tuple[NamespacedName, ...] = ()
     """The override snapshots in use."""
-    apply_strategy: ApplyStrategy | None = None
+    apply_strategy: Annotated[ApplyStrategy | None, shared()] = None
 
 
 class BindingStatus(ObjectReports):
@@ -67,7 +67,7 @@ class BindingStatus(ObjectReports):
 
 class Binding(Object):
     spec: BindingSpec
-    status: BindingStatus = BindingStatus()
+    status: Annotated[BindingStatus, shared()] = BindingStatus()
 
     @property
     def cluster(self) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from functools import lru_cache
 from typing import Annotated, Literal, NamedTuple
 
 from apis.meta import Time
@@ -69,19 +70,27 @@ def stamp(
 ) -> tuple[Condition, ...]:
     """Turn verdicts into conditions. One whose status is unchanged keeps its transition time."""
     before = {condition.type: condition for condition in stored}
-    return tuple(_stamp(verdict, before.get(verdict.type), generation, now) for verdict in verdicts)
+    conditions = []
+    for verdict in verdicts:
+        old = before.get(verdict.type)
+        if old is None or old.status != verdict.status:
+            conditions.append(_condition(verdict, generation, now))
+        elif (old.observed_generation, old.reason, old.message) == (generation, verdict.reason, verdict.message):
+            conditions.append(old)
+        else:
+            conditions.append(_condition(verdict, generation, old.last_transition_time))
+    return tuple(conditions)
 
 
-def _stamp(verdict: Verdict, before: Condition | None, generation: int, now: datetime) -> Condition:
-    if before and before.observed_generation == generation and before.verdict == verdict:
-        return before
+@lru_cache(maxsize=256)  # a placement's clusters mostly get the same ones
+def _condition(verdict: Verdict, generation: int, since: datetime) -> Condition:
     return Condition(
         type=verdict.type,
         status=verdict.status,
         reason=verdict.reason,
         message=verdict.message[:MAX_MESSAGE_LENGTH],
         observed_generation=generation,
-        last_transition_time=before.last_transition_time if before and before.status == verdict.status else now,
+        last_transition_time=since,
     )
 
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import ClassVar, Self
+from typing import Annotated, ClassVar, Self
 
 from pydantic import AwareDatetime
 
-from apis.model import Json, Model
+from apis.model import Json, Model, shared
 
 Time = AwareDatetime
 
@@ -70,9 +70,9 @@ class ObjectMeta(Model):
     generation: int = 0
     creation_timestamp: Time | None = None
     deletion_timestamp: Time | None = None
-    labels: dict[str, str] = {}
-    annotations: dict[str, str] = {}
-    finalizers: tuple[str, ...] = ()
+    labels: Annotated[dict[str, str], shared()] = {}
+    annotations: Annotated[dict[str, str], shared()] = {}
+    finalizers: Annotated[tuple[str, ...], shared()] = ()
     owner_references: tuple[OwnerReference, ...] = ()
 
 

@@ -6,10 +6,13 @@ Limits and CEL rules go into the CRD only. Reading stays lenient, so an object s
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar
 
-from pydantic import BaseModel, ConfigDict
+import orjson
+from pydantic import BaseModel, ConfigDict, ValidatorFunctionWrapHandler, WrapValidator
 from pydantic.alias_generators import to_camel
 
 Json = dict[str, Any]
+
+_LARGEST_SHARED, _MOST_SHARED = 2048, 512
 
 
 class Schema:
@@ -42,6 +45,25 @@ class Model(BaseModel):
     def to_json(self) -> Json:
         """The wire form. Fields at their default are left out: the CRD's defaults are the same."""
         return self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+
+
+def shared() -> WrapValidator:
+    """For `Annotated`: equal values in this field are read once and held once. A fleet repeats most of them."""
+    recent: dict[bytes, object] = {}
+
+    def validate(raw: object, handler: ValidatorFunctionWrapHandler) -> object:
+        if not isinstance(raw, dict | list):
+            return handler(raw)
+        key = orjson.dumps(raw, default=Model.to_json)
+        if len(key) > _LARGEST_SHARED:
+            return handler(raw)
+        if key not in recent:
+            if len(recent) >= _MOST_SHARED:
+                recent.clear()
+            recent[key] = handler(raw)
+        return recent[key]
+
+    return WrapValidator(validate)
 
 
 Int32 = Annotated[int, Schema(format="int32")]

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from apis.conditions import Condition, Conditions
 from apis.meta import AGE, GENERATION, Api, Column, Object, Time, condition_column
-from apis.model import Int32, Model, Rule, Schema
+from apis.model import Int32, Model, Rule, Schema, shared
 from apis.names import PLACEMENT_GROUP
 from apis.policy import Policy
 from apis.reports import NamespacedName, ObjectReports, ResourceIdentifier
@@ -101,7 +101,7 @@ class ClusterStatus(ObjectReports):
     """The cluster."""
     observed_resource_index: str = ""
     """The revision that was sent to the cluster."""
-    conditions: tuple[Condition, ...] = ()
+    conditions: Annotated[tuple[Condition, ...], shared()] = ()
     """The stages from Scheduled to Available, up to the first that is not True."""
     applicable_resource_overrides: tuple[NamespacedName, ...] = ()
     """The override snapshots in use."""

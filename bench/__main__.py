@@ -1,61 +1,100 @@
-"""`python -m bench` prints the figures, and fails if one is over its budget."""
+"""`python -m bench` prints the figures, and fails if one misses its target."""
 
 import os
+import shlex
 import shutil
 import sys
 import tempfile
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
+import yaml
 
-from bench.figures import MAX_WRITES_PER_BINDING, Figures, placement_writes
-from bench.scenario import measure
+from bench import workload
+from bench.figures import Figures, placement_writes
+from bench.floor import measure_floor
+from bench.scenario import Scenario
+from fleethub.local.binaries import install_binaries
+from fleethub.local.control_plane import ControlPlane
 from fleethub.local.directory import FleetDirectory
+from fleethub.local.etcd import Etcd
+from fleethub.local.members import HUB
 from fleethub.local.terminal import Terminal
+from fleethub.manifests import manifests_for
+from kube.client import Client, connect
 from kube.errors import KubeError
+from kube.logs import configure_logs
 from kube.process import run_until_signalled
+from kube.resource import Json
+
+OUR_HUB = (
+    f"{shlex.quote(sys.executable)} -m fleethub hub --kubeconfig {{kubeconfig}} --listen 127.0.0.1:0 --no-leader-elect"
+)
 
 
 def bench(
-    members: Annotated[int, typer.Option(help="How many simulated members.", min=1)] = 100,
-    placements: Annotated[int, typer.Option(help="How many placements. Each picks every member.", min=1)] = 10,
+    members: Annotated[int, typer.Option(help="How many simulated members.", min=workload.PICKS)] = 1000,
+    placements: Annotated[int, typer.Option(help="How many placements. Each picks 100 members.", min=1)] = 20,
+    hub: Annotated[
+        str, typer.Option(help="The hub's command. {kubeconfig} is filled in.", show_default=False)
+    ] = OUR_HUB,
+    manifests: Annotated[Path | None, typer.Option(help="A file with that hub's CRDs.", exists=True)] = None,
 ) -> None:
-    """Measure what placing costs the hub's API server."""
-    terminal, directory = Terminal(), FleetDirectory(Path(tempfile.mkdtemp(prefix="fleethub-bench-")))
+    """Measure a hub against the floor: the writes that no hub can avoid."""
+    terminal, folder = Terminal(), Path(tempfile.mkdtemp(prefix="fleethub-bench-"))
+    installed = [*filter(None, yaml.safe_load_all(manifests.read_bytes()))] if manifests else manifests_for("hub")
+    configure_logs("error")
 
     async def run() -> None:
-        figures = await measure(directory, members, placements, terminal.step)
+        await install_binaries(terminal.step)
+        terminal.step("Measuring the floor")
+        async with _api_server(directory := FleetDirectory(folder / "floor"), installed) as client:
+            floor = await measure_floor(client, directory.process(f"{HUB}-apiserver"), members, placements)
+        async with _api_server(directory := FleetDirectory(folder / "hub"), installed) as client:
+            command = [word.replace("{kubeconfig}", str(directory.kubeconfig_of(HUB))) for word in shlex.split(hub)]
+            scenario = Scenario(client, directory.process("hub-agent"), command, members, placements, terminal.step)
+            figures = await scenario.measure(floor)
         terminal.heading(f"{placements} placements on {members} simulated members, on {os.cpu_count()} cores")
         _show(terminal, figures)
-        if broken := list(figures.broken_budgets()):
-            raise KubeError(f"over budget: {'; '.join(broken)}: the logs are in {directory.logs}")
+        if missed := [row.measure for row in figures.rows() if row.missed]:
+            raise KubeError(f"missed: {'; '.join(missed)}. The logs are in {directory.logs}")
 
     try:
         finished = run_until_signalled(run())
     except KubeError as error:
         sys.exit(f"bench: {error}")
-    shutil.rmtree(directory.path)
+    shutil.rmtree(folder)
     if not finished:
         sys.exit("bench: interrupted")
 
 
+@asynccontextmanager
+async def _api_server(directory: FleetDirectory, manifests: Sequence[Json]) -> AsyncIterator[Client]:
+    try:
+        with directory.starting():
+            etcd = Etcd(directory)
+            await etcd.start()
+            plane = ControlPlane(directory, etcd, HUB)
+            await plane.start_api_server(manifests)
+            await plane.start_controller_manager()
+        async with connect(plane.credentials, "bench") as client:
+            yield client
+    finally:
+        directory.stop()
+
+
 def _show(terminal: Terminal, figures: Figures) -> None:
-    terminal.table(
-        ("Figure", "Measured", "Budget"),
-        (
-            ("Bindings", str(figures.bindings), ""),
-            ("Writes per binding", f"{figures.writes_per_binding:.2f}", str(MAX_WRITES_PER_BINDING)),
-            ("Conflicts (409)", str(figures.conflicts), "0"),
-            ("Seconds until all are available", f"{figures.seconds_to_available:.1f}", ""),
-            ("Placement reconciles after kill -9 and restart", str(figures.reconciles_after_restart), ""),
-            ("Placement writes after kill -9 and restart", str(figures.writes_after_restart), "0"),
-        ),
+    rows = (
+        (row.measure, f"{row.value:.3g}", "" if row.target is None else f"{row.target:g}", row.detail)
+        for row in figures.rows()
     )
-    for title, requests in (("while placing", figures.while_placing), ("after the restart", figures.after_restart)):
-        if writes := placement_writes(requests).counts.most_common():
-            terminal.heading(f"Writes {title}")
-            terminal.table(("Request", "Count"), ((str(request), str(count)) for request, count in writes))
+    terminal.table(("Measure", "Measured", "At most", ""), rows)
+    terminal.heading("Writes while placing")
+    writes = placement_writes(figures.while_placing).counts.most_common()
+    terminal.table(("Request", "Count"), ((str(request), str(count)) for request, count in writes))
     terminal.say(
         "\nCounted by the API server: every write to placement.kubernetes-fleet.io, the members' status writes"
         "\nincluded, and every Event. Heartbeats are left out. etcd runs without fsync.",

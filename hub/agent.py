@@ -1,5 +1,7 @@
 """The hub process."""
 
+import gc
+
 from prometheus_client import REGISTRY
 
 from apis.kinds import HUB_KINDS
@@ -39,6 +41,7 @@ class HubAgent:
 
 
 async def run_hub(credentials: Credentials, serving: Serving, settings: Settings) -> None:
+    gc.set_threshold(50_000, 20, 20)  # the caches are large and hold no cycles, so collecting often only costs time
     async with connect(credentials) as client:
         cure = "run `fleethub manifests hub | kubectl apply --server-side -f -`"
         needed = (kind.api for kind in HUB_KINDS if kind is not ClusterProfile or settings.profile_namespace)

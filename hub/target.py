@@ -53,6 +53,17 @@ class Target:
     def failed_over(self) -> bool:
         return self.wanted is not None and Annotation.FAILED_OVER in self.wanted.metadata.annotations
 
+    @property
+    def as_wanted(self) -> bool:
+        """Whether there is nothing to write."""
+        if self.retired or self.wanted is not self.stored:
+            return False
+        if self.wanted_works is None:
+            return True
+        stored = {work.name: work for work in self.works}
+        same_names = stored.keys() == {work.name for work in self.wanted_works}
+        return same_names and not any(work.changes_to(stored[work.name]) for work in self.wanted_works)
+
     def progress(self) -> Progress:
         if self.wanted is None or self.rendering is None:
             return Progress()

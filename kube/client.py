@@ -121,8 +121,8 @@ class Client:
     async def create_subresource(self, kind: Kind, key: Key, subresource: str, body: Json) -> Json:
         return await self._write("POST", path(kind, *key, subresource), body)
 
-    async def replace(self, kind: Kind, obj: Json) -> Json:
-        return await self._write("PUT", path(kind, *key_of(obj)), obj)
+    async def replace(self, kind: Kind, obj: Json, subresource: str = "") -> Json:
+        return await self._write("PUT", path(kind, *key_of(obj), subresource), obj)
 
     async def merge(self, kind: Kind, key: Key, patch: Json, subresource: str = "") -> Json:
         return await self._write("PATCH", path(kind, *key, subresource), patch, "application/merge-patch+json")

@@ -28,9 +28,17 @@ def its_owner(change: Change[Any]) -> Iterable[Key]:
 
 
 class Controller:
-    def __init__(self, name: str, reconcile: Reconcile, *, workers: int, last_retry: float = 30) -> None:
+    def __init__(
+        self,
+        name: str,
+        reconcile: Reconcile,
+        *,
+        workers: int,
+        last_retry: float = 30,
+        urgency: Callable[[Key], float] | None = None,
+    ) -> None:
         self._name, self._reconcile, self._workers = name, reconcile, workers
-        self.queue: WorkQueue[Key] = WorkQueue(name, last_retry=last_retry)
+        self.queue: WorkQueue[Key] = WorkQueue(name, last_retry=last_retry, urgency=urgency)
         metrics.MAX_WORKERS.labels(name).set(workers)
 
     def watch(self, store: Store[T], keys: Callable[[Change[T]], Iterable[Key]], *, gather: float = 0) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Protocol, TypeVar
 
 from kube.informer import Informer
-from kube.resource import Json, Key
+from kube.resource import Json, Key, api_version
 
 
 class Metadata(Protocol):
@@ -42,6 +42,12 @@ class Objects(Informer[M]):
 
     async def set_status(self, obj: M, status: Json) -> None:
         await self.set_fields(key(obj), obj.metadata.uid, {"/status": status}, "status")
+
+    async def replace_status(self, obj: M, status: Json) -> None:
+        """For an object that nobody else writes. It costs the API server less than a patch."""
+        metadata = key(obj)._asdict() | {"resourceVersion": obj.metadata.resource_version}
+        body = {"apiVersion": api_version(self.kind), "kind": self.kind.kind, "metadata": metadata, "status": status}
+        self.wrote(await self.client.replace(self.kind, body, "status"))
 
     async def set_metadata(self, obj: M, **fields: Mapping[str, str] | list[str]) -> None:
         """Replace labels, annotations or finalizers. Others write these too, so the object must be unchanged."""

@@ -1,13 +1,13 @@
 """A queue of keys to reconcile.
 
 A key is queued once, never runs twice at a time, and runs again if it was added while running. Fresh changes go
-before the backlog that a start brings.
+before the backlog that a start brings, and among them the most urgent first.
 """
 
 import asyncio
 import random
 from collections import OrderedDict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from time import monotonic
 from typing import Generic, TypeVar
 
@@ -15,12 +15,15 @@ from kube import metrics
 
 K = TypeVar("K", bound=Hashable)
 
-# One key in this many comes from the backlog, so that steady changes cannot starve it.
+# One key in this many is the oldest, of the backlog if there is one, so that steady changes starve nothing.
 BACKLOG_TURN = 10
 
 
 class WorkQueue(Generic[K]):
-    def __init__(self, name: str, first_retry: float = 0.05, last_retry: float = 30) -> None:
+    def __init__(
+        self, name: str, first_retry: float = 0.05, last_retry: float = 30, urgency: Callable[[K], float] | None = None
+    ) -> None:
+        self._urgency = urgency
         self._name, self._first_retry, self._last_retry = name, first_retry, last_retry
         self._fresh: OrderedDict[K, float] = OrderedDict()
         self._backlog: OrderedDict[K, float] = OrderedDict()
@@ -68,8 +71,10 @@ class WorkQueue(Generic[K]):
     async def get(self) -> K:
         await self._waiting.acquire()
         self._served += 1
-        backlogs_turn = self._backlog and (not self._fresh or self._served % BACKLOG_TURN == 0)
-        key, queued_at = (self._backlog if backlogs_turn else self._fresh).popitem(last=False)
+        oldests_turn = self._served % BACKLOG_TURN == 0
+        waiting = self._backlog if self._backlog and (oldests_turn or not self._fresh) else self._fresh
+        key = max(waiting, key=self._urgency) if self._urgency and not oldests_turn else next(iter(waiting))
+        queued_at = waiting.pop(key)
         metrics.QUEUE_SECONDS.labels(self._name).observe(monotonic() - queued_at)
         if timer := self._timers.pop(key, None):
             timer.cancel()

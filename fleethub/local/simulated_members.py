@@ -81,10 +81,10 @@ class SimulatedMembers:
         if work and work.deleting:
             await self._works.drop_finalizers(work, {Finalizer.WORK})
         elif work and not current(work.status.conditions, "Applied", work.metadata.generation):
-            await self._works.set_status(work, _all_available(work, served).to_json())
+            await self._works.set_status(work, all_available(work, served).to_json())
 
 
-def _all_available(work: Work, served: Discovery) -> WorkStatus:
+def all_available(work: Work, served: Discovery) -> WorkStatus:
     done = stamp(_MANIFEST_DONE, (), 0, now())
     return WorkStatus(
         conditions=stamp(_WORK_DONE, work.status.conditions, work.metadata.generation, now()),

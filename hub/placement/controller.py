@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from time import monotonic
 
 from apis.binding import Binding
 from apis.cluster import MemberCluster
@@ -27,22 +28,24 @@ from hub.scheduler.framework import Framework
 from hub.selection.inventory import Topic
 from hub.settings import Settings
 from kube.client import Client
-from kube.controller import Controller, its_owner, itself
+from kube.controller import Controller, its_owner
 from kube.errors import KubeError
 from kube.events import Recorder
 from kube.interests import Interests
 from kube.resource import Key
 from kube.store import Change
 from kube.tasks import run_together
+from kube.turns import Turns
 
-WORKERS = 8
+WORKERS = 16
+WRITES_AT_ONCE = 16
 GATHER_SECONDS = 0.05
 
 
 class PlacementController:
     def __init__(self, client: Client, caches: Caches, catalog: Catalog, settings: Settings) -> None:
         self._memories: dict[Key, Memory] = defaultdict(Memory)
-        self._controller = controller = Controller("placement", self._reconcile, workers=WORKERS)
+        self._controller = controller = Controller("placement", self._reconcile, workers=WORKERS, urgency=self._urgency)
         events = Recorder(client, "placement-controller")
         self._hub = Hub(
             client=client,
@@ -57,11 +60,12 @@ class PlacementController:
             selection_interests=Interests(),
             fleet_interests=Interests(),
             override_users=Interests(),
+            turns=Turns(WRITES_AT_ONCE),
         )
         users = self._hub.override_users
         self._overrides = OverrideController(caches, events, lambda snapshot: bool(users.concerned([snapshot])))
         for family in caches.families:
-            controller.watch(family.placements, itself)
+            controller.watch(family.placements, self._itself_noting_edits)
             controller.watch(family.policies, its_owner)
             controller.watch(family.snapshots, its_owner)
             controller.watch(family.bindings, self._owner_and_those_short_of_room, gather=GATHER_SECONDS)
@@ -85,6 +89,14 @@ class PlacementController:
             for each in (self._controller, hub.carriers.controller, self._overrides.controller)
         )
         await run_together(*controllers, hub.events.run())
+
+    def _itself_noting_edits(self, change: Change[Placement]) -> Iterable[Key]:
+        if change.new and not change.initial and not (change.old and change.old.spec == change.new.spec):
+            self._memories[change.key].edited_at = monotonic()
+        return (change.key,)
+
+    def _urgency(self, key: Key) -> float:
+        return self._memories[key].edited_at if key in self._memories else 0
 
     def _owner_and_those_short_of_room(self, change: Change[Binding]) -> Iterable[Key]:
         return change.owners | self._hub.fleet_interests.concerned(self._hub.promises.take_in(change))

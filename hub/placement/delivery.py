@@ -1,6 +1,7 @@
 """Writes the bindings and Works of one cluster of a placement."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 
 from apis.binding import Binding
@@ -21,25 +22,28 @@ from kube.tasks import for_each
 RELEASE_SECONDS = 30
 CLUSTERS_AT_ONCE = 16
 
+Turn = Callable[[], AbstractAsyncContextManager[None]]
+
 
 @dataclass(frozen=True)
 class Delivery:
     bindings: Objects[Binding]
     works: Objects[WorkRecord]
 
-    async def deliver(self, targets: Iterable[Target]) -> tuple[dict[str, KubeError], float | None]:
+    async def deliver(self, targets: Iterable[Target], turn: Turn) -> tuple[dict[str, KubeError], float | None]:
         """One cluster's failure stops no other. Returns the failures by cluster, and when to look again."""
         failures, waits = {}, []
 
         async def deliver_to(target: Target) -> None:
             try:
-                await self.write_binding(target)
-                await self.write_works(target)
-                waits.append(await self.vacate(target))
+                async with turn():
+                    await self.write_binding(target)
+                    await self.write_works(target)
+                    waits.append(await self.vacate(target))
             except KubeError as error:
                 failures[target.cluster] = error
 
-        await for_each(targets, deliver_to, at_once=CLUSTERS_AT_ONCE)
+        await for_each((target for target in targets if not target.as_wanted), deliver_to, at_once=CLUSTERS_AT_ONCE)
         return failures, min(filter(None, waits), default=None)
 
     async def write_binding(self, target: Target) -> None:

@@ -14,6 +14,8 @@ ObjectVersion = tuple[ServedKind, str, str, str]
 
 @dataclass
 class Memory:
+    edited_at: float = 0
+    """When the placement last got a new spec or revision. The latest edit is served first."""
     objects: dict[ObjectVersion, Json | None] = field(default_factory=dict)
     """The selected objects as they travel."""
     selected: Content | None = None

@@ -97,6 +97,7 @@ class Pass:
         if self._placement.spec.strategy.type == "RollingUpdate":
             paced, groups = await self._history.pace(content, self._hub.settings, now()), self._history.groups()
             changed = not paced and not (groups and groups[-1].digest == content.digest)
+            self._memory.edited_at = monotonic() if changed and groups else self._memory.edited_at
             if wait := self._memory.edits.wait_if(changed, content.digest, monotonic()):
                 return wait
             if not paced:
@@ -135,7 +136,8 @@ class Pass:
             self._memory.rendered = decision.rendered
             hub.fleet_interests.declare(self._key, fleet_topics(hub.framework, seen, decision))
             hub.override_users.declare(self._key, _overrides_wanted(seen, decision))
-            failures, wait = await Delivery(self._caches.bindings, hub.caches.works).deliver(decision.targets)
+            delivery, urgency = Delivery(self._caches.bindings, hub.caches.works), self._memory.edited_at
+            failures, wait = await delivery.deliver(decision.targets, lambda: hub.turns.turn(urgency))
         self._waits += decision.seconds_to_next_step, wait
 
         await self._runs.write(decision.staging)

@@ -38,7 +38,8 @@ class Reporting:
         wait = self.memory.passing_states.wait_if(bool(passing), len(passing), monotonic())
 
         async def write(change: tuple[Binding, BindingStatus]) -> None:
-            await self.caches.bindings.set_status(change[0], change[1].to_json())
+            async with self.hub.turns.turn(self.memory.edited_at):
+                await self.caches.bindings.replace_status(change[0], change[1].to_json())
 
         await for_each(settled if wait else settled + passing, write, at_once=CLUSTERS_AT_ONCE)
         return wait

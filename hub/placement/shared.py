@@ -13,6 +13,7 @@ from kube.client import Client
 from kube.events import Recorder
 from kube.interests import Interests
 from kube.resource import Key
+from kube.turns import Turns
 
 
 @dataclass(frozen=True)
@@ -30,3 +31,5 @@ class Hub:
     fleet_interests: Interests[Key]
     override_users: Interests[Key]
     """The placements that have a cluster for an override snapshot."""
+    turns: Turns
+    """For writing to clusters. More at once would only queue in the API server, where a new placement must wait."""

@@ -47,6 +47,8 @@ def findings_of(manifests: Iterable[ManifestStatus], envelope: EnvelopeIdentifie
 
 def merged(all_findings: Sequence[Findings]) -> Findings:
     """In a fixed order. What is not applied comes before what is not available."""
+    if not any(map(any, all_findings)):
+        return Findings()
     failed = sorted((it for each in all_findings for it in each.failed), key=lambda it: (it.condition.type, _order(it)))
     drifted = sorted((it for each in all_findings for it in each.drifted), key=_order)
     diffed = sorted((it for each in all_findings for it in each.diffed), key=_order)

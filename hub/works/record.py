@@ -3,10 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Annotated
+
+from pydantic import TypeAdapter
 
 from apis.conditions import Condition, find
 from apis.meta import ObjectMeta
-from apis.model import Json
+from apis.model import Json, shared
 from apis.names import MEMBER_NAMESPACE_PREFIX, Annotation, Label
 from apis.reports import EnvelopeIdentifier
 from apis.work import ManifestStatus, ReplicaReport, WorkSpec
@@ -14,6 +17,8 @@ from hub.spread.share import workload_id
 from hub.works.bundles import manifests_digest
 from hub.works.findings import Findings, findings_of
 
+_CONDITIONS: TypeAdapter[tuple[Condition, ...]] = TypeAdapter(Annotated[tuple[Condition, ...], shared()])
+_STRATEGIES: TypeAdapter[WorkSpec] = TypeAdapter(Annotated[WorkSpec, shared()])
 _NEWS = {"replicas", "driftDetails", "diffDetails"}
 
 
@@ -58,9 +63,9 @@ class WorkRecord:
         spec, status = work.get("spec", {}), work.get("status", {})
         metadata, strategies = (
             ObjectMeta.model_validate(work["metadata"]),
-            WorkSpec.model_validate(spec | {"workload": {}}),
+            _STRATEGIES.validate_python(spec | {"workload": {}}),
         )
-        conditions = [Condition.model_validate(condition) for condition in status.get("conditions", ())]
+        conditions = _CONDITIONS.validate_python(status.get("conditions", ()))
         back, envelope = strategies.report_back_strategy, _envelope(metadata)
         mirrors = back is not None and back.destination == "OriginalResource" and envelope is None
         everything = mirrors or any(condition.status == "False" for condition in conditions)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import orjson
@@ -13,6 +14,8 @@ from apis.meta import ObjectMeta
 from apis.model import Json
 from apis.names import Annotation, Finalizer, Label, member_namespace
 from apis.overrides import OverrideSnapshot
+from apis.reports import NamespacedName
+from apis.strategy import ApplyStrategy, ReportBackStrategy
 from apis.work import Work, WorkSpec
 from hub.observed import Observed
 from hub.overrides.patching import OverrideError, overridden
@@ -77,12 +80,21 @@ Rendered = dict[Hashable, Sequence[Bundle]]
 def release_annotations(binding: Binding) -> dict[str, str]:
     """What a Work says of the release that it was made from."""
     spec = binding.spec
-    overrides = [each.to_json() for each in spec.resource_override_snapshots]
     return {
         Annotation.WORK_SNAPSHOT: spec.resource_snapshot_name,
-        Annotation.CLUSTER_OVERRIDES_HASH: digest(spec.cluster_resource_override_snapshots or None),
-        Annotation.OVERRIDES_HASH: digest(overrides or None),
+        Annotation.CLUSTER_OVERRIDES_HASH: _names_digest(spec.cluster_resource_override_snapshots),
+        Annotation.OVERRIDES_HASH: _names_digest(spec.resource_override_snapshots),
     }
+
+
+@lru_cache(maxsize=256)
+def _names_digest(names: tuple[str | NamespacedName, ...]) -> str:
+    return digest([name if isinstance(name, str) else name.to_json() for name in names] or None)
+
+
+@lru_cache(maxsize=64)
+def _strategies(apply: ApplyStrategy | None, back: ReportBackStrategy) -> WorkSpec:
+    return WorkSpec(apply_strategy=apply, report_back_strategy=back if back.type == "Mirror" else None)
 
 
 class Renderer:
@@ -157,8 +169,5 @@ class Renderer:
                 raise BundleError(
                     f"The Works {name} and {others[0]} both hold the envelope {envelope.name}: delete one"
                 )
-        back = self._seen.placement.spec.strategy.report_back_strategy
-        strategies = WorkSpec(
-            apply_strategy=binding.spec.apply_strategy, report_back_strategy=back if back.type == "Mirror" else None
-        )
+        strategies = _strategies(binding.spec.apply_strategy, self._seen.placement.spec.strategy.report_back_strategy)
         return WantedWork(member_namespace(binding.cluster), name, labels, annotations, bundle, strategies)
