@@ -23,8 +23,9 @@ _METADATA_LIST = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=
 CALL_SECONDS = 30
 PAGE_SIZE = 500
 THROTTLED_ATTEMPTS = 4
-# The server sends a bookmark about once a minute, so a longer silence means a dead connection.
-WATCH_SILENCE_SECONDS = 75
+# A quiet watch gets no event, and not always a bookmark. So each is short, and one that outlasts its end is dead.
+WATCH_SECONDS = (60, 90)
+WATCH_GRACE_SECONDS = 15
 
 
 class Client:
@@ -98,10 +99,11 @@ class Client:
     async def watch(
         self, kind: Kind, namespace: str, query: dict[str, str], *, metadata_only: bool = False
     ) -> AsyncGenerator[Json]:
-        """Events until the server ends the watch, which it is asked to do every few minutes."""
-        query = query | {"watch": "1", "allowWatchBookmarks": "true", "timeoutSeconds": str(random.randint(300, 600))}
+        """Events until the server ends the watch."""
+        seconds = random.randint(*WATCH_SECONDS)
+        query = query | {"watch": "1", "allowWatchBookmarks": "true", "timeoutSeconds": str(seconds)}
         headers = {"Accept": _METADATA if metadata_only else JSON}
-        limit = aiohttp.ClientTimeout(connect=CALL_SECONDS, sock_read=WATCH_SILENCE_SECONDS)
+        limit = aiohttp.ClientTimeout(connect=CALL_SECONDS, sock_read=seconds + WATCH_GRACE_SECONDS)
         await self.connection.refresh()
         with self._answered("WATCH"):
             target = _url(path(kind, namespace), query)

@@ -97,6 +97,7 @@ class Informer(Store[T]):
                 if event["type"] != "BOOKMARK":
                     self.saw(event["object"], deleted=event["type"] == "DELETED")
                 self.version, self.error = event["object"]["metadata"]["resourceVersion"], None
+        self.error = None
         return True
 
     async def create(self, obj: Json) -> None:

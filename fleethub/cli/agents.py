@@ -68,7 +68,11 @@ def hub(
         str, flag("skipped-propagating-namespaces", "More namespaces that are never placed, separated by , or ;.")
     ] = "",
     skipped_apis: Annotated[
-        str, flag("skipped-propagating-apis", "More APIs that are never placed: group[/version[/Kind,Kind]];...")
+        str,
+        flag(
+            "skipped-propagating-apis",
+            "More APIs that are never placed: group, group/version or group/version/Kind,Kind, joined by ;.",
+        ),
     ] = "",
     allowed_apis: Annotated[str, flag("allowed-propagating-apis", "The only APIs that are placed, in that form.")] = "",
     plugins: Annotated[

@@ -8,6 +8,7 @@ from apis.binding import Binding
 from apis.cluster import MemberCluster
 from apis.meta import now
 from apis.overrides import OverrideSnapshot
+from apis.placement import Placement
 from apis.staged import Approval, UpdateRun, UpdateStrategy
 from hub.caches import Caches
 from hub.carriers import Carriers
