@@ -1,9 +1,7 @@
 """Kubernetes quantities such as `250m`, `1.5Gi` and `2e3`, held exactly."""
 
-import math
 import re
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import lru_cache
 from typing import Annotated
 
@@ -59,10 +57,15 @@ def parse_quantity(text: str | int) -> Quantity:
     match = _SYNTAX.fullmatch(str(text))
     if not match:
         raise QuantityError(f"{str(text)[:40]!r} is not a quantity such as 3, 250m or 16Gi")
-    number, suffix = Fraction(match[1]), match[2]
+    whole, _, decimals = match[1].partition(".")
+    digits, suffix = int(whole + decimals), match[2]
     if suffix in _BINARY:
-        size = min(abs(number) * 2 ** _BINARY[suffix], Fraction(_LARGEST_BINARY))
+        nanos = min(_scaled(abs(digits) << _BINARY[suffix], 9 - len(decimals)), _LARGEST_BINARY * _NANO)
     else:
-        size = abs(number) * Fraction(10) ** (_DECIMAL[suffix] if suffix in _DECIMAL else int(suffix[1:]))
-    nanos = math.ceil(size * _NANO)  # away from zero, as Kubernetes rounds
-    return Quantity(-nanos if number < 0 else nanos)
+        nanos = _scaled(abs(digits), 9 - len(decimals) + (_DECIMAL[suffix] if suffix in _DECIMAL else int(suffix[1:])))
+    return Quantity(-nanos if digits < 0 else nanos)
+
+
+def _scaled(size: int, power: int) -> int:
+    """Times a power of ten, rounded up as Kubernetes rounds."""
+    return int(size * 10**power if power >= 0 else -(-size // 10**-power))

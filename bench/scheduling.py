@@ -18,7 +18,7 @@ _CPU = f"{Property.RESOURCE_PREFIX}available-cpu"
 
 
 def milliseconds(size: int) -> float:
-    """The median CPU time of a first pass."""
+    """The median CPU time of a pass that has no picks yet."""
     chance = random.Random(0)
     clusters = (
         Cluster(f"m{number}", {ZONE_LABEL: f"z{number % ZONES}"}, properties={_CPU: f"{chance.randrange(10**6)}m"})

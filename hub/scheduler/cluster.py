@@ -52,6 +52,7 @@ class Cluster:
     trouble: Trouble | None = None
     resources_read_at: datetime | None = field(default=None, compare=False)
     """By the member's clock."""
+    _quantities: dict[str, Quantity | None] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @property
     def out_of_reach(self) -> bool:
@@ -59,10 +60,12 @@ class Cluster:
 
     def quantity(self, name: str) -> Quantity | None:
         """None if the property is missing or is no quantity."""
-        try:
-            return parse_quantity(self.properties[name])
-        except (KeyError, QuantityError):
-            return None
+        if name not in self._quantities:
+            try:
+                self._quantities[name] = parse_quantity(self.properties[name])
+            except (KeyError, QuantityError):
+                self._quantities[name] = None
+        return self._quantities[name]
 
     @classmethod
     def of(cls, member: MemberCluster, now: datetime) -> "Cluster":
