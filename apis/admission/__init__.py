@@ -1,12 +1,18 @@
 """The hub's ValidatingAdmissionPolicies and their bindings, as data. They need Kubernetes 1.30 and no webhook."""
 
-from apis.admission import clusters, fleet_namespaces, fleet_objects, placements, spreads, staged, workloads
+from apis.admission import clusters, fleet_namespaces, fleet_objects, overrides, placements, spreads, staged, workloads
 from apis.model import Json
 
 
 def spec_policies() -> list[Json]:
     """What a valid object is. Always installed."""
-    return [*placements.policies(), *clusters.policies(), *spreads.policies(), *staged.policies()]
+    return [
+        *placements.policies(),
+        *clusters.policies(),
+        *spreads.policies(),
+        *staged.policies(),
+        *overrides.policies(),
+    ]
 
 
 def guard_rails() -> list[Json]:

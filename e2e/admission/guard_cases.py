@@ -6,6 +6,7 @@ from typing import NamedTuple
 from apis.cluster import MemberCluster
 from apis.names import Finalizer
 from e2e.admission.objects import CRP, MEMBER, PLACEMENT_API, RP, manifest, renamed, with_spec
+from e2e.admission.override_cases import BOTH, override, snapshot_of
 from hub.membership import objects
 
 LABELLED = {"metadata": {"labels": {"tier": "gold"}}}
@@ -63,6 +64,12 @@ _RECORDS = [
         ("SchedulingPolicySnapshot", {"policyHash": "YQ=="}),
     )
 ]
+_RECORDS += [snapshot_of(override(kind, "forged", {})) for kind in BOTH]
+_RECORDS.append(
+    manifest(
+        PLACEMENT_API, f"{CRP}Status", "forged", "default", sourceStatus={}, lastUpdatedTime="2026-01-01T00:00:00Z"
+    )
+)
 
 WORK_EDITS = {
     "work-spec": Guarded(

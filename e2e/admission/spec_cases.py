@@ -70,7 +70,7 @@ def tainted(*taints):
     return {"taints": [{"key": key, "value": value, "effect": "NoSchedule"} for key, value in taints]}
 
 
-def _label_selector_cases(where, spec_with):
+def label_selector_cases(where, spec_with):
     def labels(key, value):
         return spec_with({"labelSelector": {"matchLabels": {"fine": "", key: value}}})
 
@@ -133,9 +133,9 @@ CASES = [
         selecting(CONFIG_MAPS | {"name": "", "labelSelector": {}}),
         selecting(CONFIG_MAPS | {"name": "a", "labelSelector": {}}),
     ),
-    *_label_selector_cases("resourceSelectors", lambda term: selecting(CONFIG_MAPS, CONFIG_MAPS | term)),
-    *_label_selector_cases("a required term", lambda term: required({}, term)),
-    *_label_selector_cases("a preferred term", lambda term: preferred({}, term)),
+    *label_selector_cases("resourceSelectors", lambda term: selecting(CONFIG_MAPS, CONFIG_MAPS | term)),
+    *label_selector_cases("a required term", lambda term: required({}, term)),
+    *label_selector_cases("a preferred term", lambda term: preferred({}, term)),
     Case("remove the other Namespace", selecting(NARROWED, CONFIG_MAPS), selecting(NARROWED, NAMESPACES)),
     Case("the Namespace by name", selecting(NARROWED), selecting(NARROWED | {"name": ""})),
     Case("the Namespace by name", selecting(NARROWED), selecting(NARROWED | {"name": "", "labelSelector": {}})),

@@ -12,6 +12,7 @@ from apis.placement import ClusterResourcePlacement, ResourcePlacement
 from apis.spread import ReplicaSpread
 from e2e.admission.guard_cases import GUARDED, MEMBER_RIGHTS, NO_WORKLOADS, OWN_MEMBER_CLUSTER
 from e2e.admission.operation_cases import OPERATION_CASES
+from e2e.admission.override_cases import OVERRIDE_CASES
 from e2e.admission.spec_cases import CASES, LONG_NAME
 from e2e.harness import eventually
 
@@ -19,7 +20,7 @@ POLICY = "ValidatingAdmissionPolicy"
 DOCUMENTS = [*spec_policies(), *guard_rails(), *no_workloads()]
 POLICIES = [obj for obj in DOCUMENTS if obj["kind"] == POLICY]
 COVERED_KINDS = (ClusterResourcePlacement, ResourcePlacement, MemberCluster, ReplicaSpread)
-COVERED_KINDS += (Eviction, DisruptionBudget)
+COVERED_KINDS += (Eviction, DisruptionBudget, CLUSTER_SCOPED.override, NAMESPACED.override)
 COVERED_KINDS += tuple(kind for it in (CLUSTER_SCOPED, NAMESPACED) for kind in (it.run, it.strategy, it.approval))
 
 
@@ -41,7 +42,7 @@ def type_warnings(hub, policy):
 
 def test_every_rule_has_a_refused_case():
     every = set(messages([*POLICIES, *map(custom_resource_definition, COVERED_KINDS)]))
-    said = {case.says for case in (*CASES, *OPERATION_CASES, *GUARDED.values(), MEMBER_RIGHTS)}
+    said = {case.says for case in (*CASES, *OPERATION_CASES, *OVERRIDE_CASES, *GUARDED.values(), MEMBER_RIGHTS)}
     meant = {part: [it for it in every if part in it] for part in (*said, LONG_NAME, NO_WORKLOADS, OWN_MEMBER_CLUSTER)}
     assert {part: found for part, found in meant.items() if len(found) != 1} == {}
     assert every - {found[0] for found in meant.values()} == set()

@@ -1051,3 +1051,329 @@ spec:
   policyName: fleethub-update-strategies
   validationActions:
   - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: fleethub-overrides
+  labels:
+    app.kubernetes.io/part-of: fleet
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+    - apiGroups:
+      - placement.kubernetes-fleet.io
+      apiVersions:
+      - v1beta1
+      - v1
+      resources:
+      - clusterresourceoverrides
+      operations:
+      - CREATE
+      - UPDATE
+      scope: '*'
+    - apiGroups:
+      - placement.kubernetes-fleet.io
+      apiVersions:
+      - v1beta1
+      - v1
+      resources:
+      - resourceoverrides
+      operations:
+      - CREATE
+      - UPDATE
+      scope: '*'
+  matchConditions:
+  - name: spec-changes
+    expression: oldObject == null || object.metadata.generation != oldObject.metadata.generation
+  variables:
+  - name: stored0
+    expression: 'oldObject == null ? [] : ((oldObject.spec.policy.overrideRules).map(rule, (rule.?clusterSelector.?clusterSelectorTerms.orValue([])).map(term,
+      (has(term.labelSelector) && !has(term.propertySelector) && !has(term.propertySorter)) ? '''' : ''object'').join(''\n'')).join(''\n'')).split(''\n'')'
+  - name: stored1
+    expression: 'oldObject == null ? [] : ((oldObject.spec.policy.overrideRules).map(rule, (rule.?clusterSelector.?clusterSelectorTerms.orValue([])).map(term,
+      (term.?labelSelector.?matchLabels.orValue({})).map(key, ((key.matches(''^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'')
+      && key.indexOf(''/'') <= 253)) ? '''' : strings.quote(key)).join(''\n'')).join(''\n'')).join(''\n'')).split(''\n'')'
+  - name: stored2
+    expression: 'oldObject == null ? [] : ((oldObject.spec.policy.overrideRules).map(rule, (rule.?clusterSelector.?clusterSelectorTerms.orValue([])).map(term,
+      (term.?labelSelector.?matchLabels.orValue({})).map(key, (term.?labelSelector.?matchLabels.orValue({})[key].matches(''^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$''))
+      ? '''' : strings.quote(term.?labelSelector.?matchLabels.orValue({})[key])).join(''\n'')).join(''\n'')).join(''\n'')).split(''\n'')'
+  - name: stored3
+    expression: 'oldObject == null ? [] : ((oldObject.spec.policy.overrideRules).map(rule, (rule.?clusterSelector.?clusterSelectorTerms.orValue([])).map(term,
+      (term.?labelSelector.?matchExpressions.orValue([])).map(test, ((test.key.matches(''^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'')
+      && test.key.indexOf(''/'') <= 253)) ? '''' : strings.quote(test.key)).join(''\n'')).join(''\n'')).join(''\n'')).split(''\n'')'
+  - name: stored4
+    expression: 'oldObject == null ? [] : ((oldObject.spec.policy.overrideRules).map(rule, (rule.?clusterSelector.?clusterSelectorTerms.orValue([])).map(term,
+      (term.?labelSelector.?matchExpressions.orValue([])).map(test, (test.?values.orValue([])).map(value, (value.matches(''^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$''))
+      ? '''' : strings.quote(value)).join(''\n'')).join(''\n'')).join(''\n'')).join(''\n'')).split(''\n'')'
+  - name: stored5
+    expression: 'oldObject == null ? [] : ((oldObject.spec.policy.overrideRules).map(rule, (rule.?clusterSelector.?clusterSelectorTerms.orValue([])).map(term,
+      (term.?labelSelector.?matchExpressions.orValue([])).map(test, (test.operator in [''In'', ''NotIn'', ''Exists'', ''DoesNotExist''])
+      ? '''' : strings.quote(test.operator)).join(''\n'')).join(''\n'')).join(''\n'')).split(''\n'')'
+  - name: stored6
+    expression: 'oldObject == null ? [] : ((oldObject.spec.policy.overrideRules).map(rule, (rule.?clusterSelector.?clusterSelectorTerms.orValue([])).map(term,
+      (term.?labelSelector.?matchExpressions.orValue([])).map(test, ((test.operator in [''In'', ''NotIn'']) == (size(test.?values.orValue([]))
+      > 0)) ? '''' : strings.quote(test.key + '' '' + test.operator)).join(''\n'')).join(''\n'')).join(''\n'')).split(''\n'')'
+  - name: stored7
+    expression: 'oldObject == null ? [] : ((oldObject.spec.policy.overrideRules).map(rule, (rule.overrideType != ''Delete''
+      || size(rule.?jsonPatchOverrides.orValue([])) == 0) ? '''' : ''object'').join(''\n'')).split(''\n'')'
+  - name: stored8
+    expression: 'oldObject == null ? [] : ((oldObject.spec.policy.overrideRules).map(rule, (rule.overrideType == ''Delete''
+      || size(rule.?jsonPatchOverrides.orValue([])) > 0) ? '''' : ''object'').join(''\n'')).split(''\n'')'
+  - name: stored9
+    expression: 'oldObject == null ? [] : ((oldObject.spec.policy.overrideRules).map(rule, (rule.?jsonPatchOverrides.orValue([])).map(patch,
+      (patch.path.startsWith(''/'') && patch.path.substring(1).split(''/'').all(step, step.trim() != '''')) ? '''' : strings.quote(patch.path)).join(''\n'')).join(''\n'')).split(''\n'')'
+  - name: stored10
+    expression: 'oldObject == null ? [] : ((oldObject.spec.policy.overrideRules).map(rule, (rule.?jsonPatchOverrides.orValue([])).map(patch,
+      (!patch.path.matches(''^/(kind|apiVersion|status|metadata)(/|$)'') || patch.path.matches(''^/metadata/(labels|annotations)(/|$)''))
+      ? '''' : strings.quote(patch.path)).join(''\n'')).join(''\n'')).split(''\n'')'
+  - name: stored11
+    expression: 'oldObject == null ? [] : ((oldObject.spec.policy.overrideRules).map(rule, (rule.?jsonPatchOverrides.orValue([])).map(patch,
+      (patch.op != ''remove'' || !has(dyn(patch).value) || dyn(patch).value == null) ? '''' : strings.quote(patch.path)).join(''\n'')).join(''\n'')).split(''\n'')'
+  validations:
+  - expression: 'size(((object.spec.policy.overrideRules).map(rule, (rule.?clusterSelector.?clusterSelectorTerms.orValue([])).map(term,
+      (has(term.labelSelector) && !has(term.propertySelector) && !has(term.propertySorter)) ? '''' : ''object'').join(''\n'')).join(''\n'')).split(''\n'').filter(found,
+      found != '''' && !(found in variables.stored0))) == 0'
+    message: give each term of a rule's clusterSelector a labelSelector, and no propertySelector or propertySorter
+    reason: Invalid
+  - expression: 'size(((object.spec.policy.overrideRules).map(rule, (rule.?clusterSelector.?clusterSelectorTerms.orValue([])).map(term,
+      (term.?labelSelector.?matchLabels.orValue({})).map(key, ((key.matches(''^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'')
+      && key.indexOf(''/'') <= 253)) ? '''' : strings.quote(key)).join(''\n'')).join(''\n'')).join(''\n'')).split(''\n'').filter(found,
+      found != '''' && !(found in variables.stored1))) == 0'
+    messageExpression: '((object.spec.policy.overrideRules).map(rule, (rule.?clusterSelector.?clusterSelectorTerms.orValue([])).map(term,
+      (term.?labelSelector.?matchLabels.orValue({})).map(key, ((key.matches(''^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'')
+      && key.indexOf(''/'') <= 253)) ? '''' : strings.quote(key)).join(''\n'')).join(''\n'')).join(''\n'')).split(''\n'').filter(found,
+      found != '''' && !(found in variables.stored1))[0] + ": as a matchLabels key in an override rule, use an optional DNS
+      prefix and ''/'', then at most 63 letters, digits, ''-'', ''_'' or ''.'', starting and ending with a letter or digit"'
+    message: as a matchLabels key in an override rule, use an optional DNS prefix and '/', then at most 63 letters, digits,
+      '-', '_' or '.', starting and ending with a letter or digit
+    reason: Invalid
+  - expression: 'size(((object.spec.policy.overrideRules).map(rule, (rule.?clusterSelector.?clusterSelectorTerms.orValue([])).map(term,
+      (term.?labelSelector.?matchLabels.orValue({})).map(key, (term.?labelSelector.?matchLabels.orValue({})[key].matches(''^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$''))
+      ? '''' : strings.quote(term.?labelSelector.?matchLabels.orValue({})[key])).join(''\n'')).join(''\n'')).join(''\n'')).split(''\n'').filter(found,
+      found != '''' && !(found in variables.stored2))) == 0'
+    messageExpression: '((object.spec.policy.overrideRules).map(rule, (rule.?clusterSelector.?clusterSelectorTerms.orValue([])).map(term,
+      (term.?labelSelector.?matchLabels.orValue({})).map(key, (term.?labelSelector.?matchLabels.orValue({})[key].matches(''^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$''))
+      ? '''' : strings.quote(term.?labelSelector.?matchLabels.orValue({})[key])).join(''\n'')).join(''\n'')).join(''\n'')).split(''\n'').filter(found,
+      found != '''' && !(found in variables.stored2))[0] + ": as a matchLabels value in an override rule, use at most 63 letters,
+      digits, ''-'', ''_'' or ''.'', starting and ending with a letter or digit"'
+    message: as a matchLabels value in an override rule, use at most 63 letters, digits, '-', '_' or '.', starting and ending
+      with a letter or digit
+    reason: Invalid
+  - expression: 'size(((object.spec.policy.overrideRules).map(rule, (rule.?clusterSelector.?clusterSelectorTerms.orValue([])).map(term,
+      (term.?labelSelector.?matchExpressions.orValue([])).map(test, ((test.key.matches(''^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'')
+      && test.key.indexOf(''/'') <= 253)) ? '''' : strings.quote(test.key)).join(''\n'')).join(''\n'')).join(''\n'')).split(''\n'').filter(found,
+      found != '''' && !(found in variables.stored3))) == 0'
+    messageExpression: '((object.spec.policy.overrideRules).map(rule, (rule.?clusterSelector.?clusterSelectorTerms.orValue([])).map(term,
+      (term.?labelSelector.?matchExpressions.orValue([])).map(test, ((test.key.matches(''^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'')
+      && test.key.indexOf(''/'') <= 253)) ? '''' : strings.quote(test.key)).join(''\n'')).join(''\n'')).join(''\n'')).split(''\n'').filter(found,
+      found != '''' && !(found in variables.stored3))[0] + ": as a matchExpressions key in an override rule, use an optional
+      DNS prefix and ''/'', then at most 63 letters, digits, ''-'', ''_'' or ''.'', starting and ending with a letter or digit"'
+    message: as a matchExpressions key in an override rule, use an optional DNS prefix and '/', then at most 63 letters, digits,
+      '-', '_' or '.', starting and ending with a letter or digit
+    reason: Invalid
+  - expression: 'size(((object.spec.policy.overrideRules).map(rule, (rule.?clusterSelector.?clusterSelectorTerms.orValue([])).map(term,
+      (term.?labelSelector.?matchExpressions.orValue([])).map(test, (test.?values.orValue([])).map(value, (value.matches(''^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$''))
+      ? '''' : strings.quote(value)).join(''\n'')).join(''\n'')).join(''\n'')).join(''\n'')).split(''\n'').filter(found, found
+      != '''' && !(found in variables.stored4))) == 0'
+    messageExpression: '((object.spec.policy.overrideRules).map(rule, (rule.?clusterSelector.?clusterSelectorTerms.orValue([])).map(term,
+      (term.?labelSelector.?matchExpressions.orValue([])).map(test, (test.?values.orValue([])).map(value, (value.matches(''^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$''))
+      ? '''' : strings.quote(value)).join(''\n'')).join(''\n'')).join(''\n'')).join(''\n'')).split(''\n'').filter(found, found
+      != '''' && !(found in variables.stored4))[0] + ": as a matchExpressions value in an override rule, use at most 63 letters,
+      digits, ''-'', ''_'' or ''.'', starting and ending with a letter or digit"'
+    message: as a matchExpressions value in an override rule, use at most 63 letters, digits, '-', '_' or '.', starting and
+      ending with a letter or digit
+    reason: Invalid
+  - expression: 'size(((object.spec.policy.overrideRules).map(rule, (rule.?clusterSelector.?clusterSelectorTerms.orValue([])).map(term,
+      (term.?labelSelector.?matchExpressions.orValue([])).map(test, (test.operator in [''In'', ''NotIn'', ''Exists'', ''DoesNotExist''])
+      ? '''' : strings.quote(test.operator)).join(''\n'')).join(''\n'')).join(''\n'')).split(''\n'').filter(found, found !=
+      '''' && !(found in variables.stored5))) == 0'
+    messageExpression: '((object.spec.policy.overrideRules).map(rule, (rule.?clusterSelector.?clusterSelectorTerms.orValue([])).map(term,
+      (term.?labelSelector.?matchExpressions.orValue([])).map(test, (test.operator in [''In'', ''NotIn'', ''Exists'', ''DoesNotExist''])
+      ? '''' : strings.quote(test.operator)).join(''\n'')).join(''\n'')).join(''\n'')).split(''\n'').filter(found, found !=
+      '''' && !(found in variables.stored5))[0] + ": as a label operator in an override rule, use In, NotIn, Exists or DoesNotExist"'
+    message: as a label operator in an override rule, use In, NotIn, Exists or DoesNotExist
+    reason: Invalid
+  - expression: 'size(((object.spec.policy.overrideRules).map(rule, (rule.?clusterSelector.?clusterSelectorTerms.orValue([])).map(term,
+      (term.?labelSelector.?matchExpressions.orValue([])).map(test, ((test.operator in [''In'', ''NotIn'']) == (size(test.?values.orValue([]))
+      > 0)) ? '''' : strings.quote(test.key + '' '' + test.operator)).join(''\n'')).join(''\n'')).join(''\n'')).split(''\n'').filter(found,
+      found != '''' && !(found in variables.stored6))) == 0'
+    messageExpression: '((object.spec.policy.overrideRules).map(rule, (rule.?clusterSelector.?clusterSelectorTerms.orValue([])).map(term,
+      (term.?labelSelector.?matchExpressions.orValue([])).map(test, ((test.operator in [''In'', ''NotIn'']) == (size(test.?values.orValue([]))
+      > 0)) ? '''' : strings.quote(test.key + '' '' + test.operator)).join(''\n'')).join(''\n'')).join(''\n'')).split(''\n'').filter(found,
+      found != '''' && !(found in variables.stored6))[0] + ": in an override rule, give In and NotIn at least one value, and
+      Exists and DoesNotExist none"'
+    message: in an override rule, give In and NotIn at least one value, and Exists and DoesNotExist none
+    reason: Invalid
+  - expression: 'size(((object.spec.policy.overrideRules).map(rule, (rule.overrideType != ''Delete'' || size(rule.?jsonPatchOverrides.orValue([]))
+      == 0) ? '''' : ''object'').join(''\n'')).split(''\n'').filter(found, found != '''' && !(found in variables.stored7)))
+      == 0'
+    message: remove jsonPatchOverrides from a rule whose overrideType is Delete
+    reason: Invalid
+  - expression: 'size(((object.spec.policy.overrideRules).map(rule, (rule.overrideType == ''Delete'' || size(rule.?jsonPatchOverrides.orValue([]))
+      > 0) ? '''' : ''object'').join(''\n'')).split(''\n'').filter(found, found != '''' && !(found in variables.stored8)))
+      == 0'
+    message: add jsonPatchOverrides to the rule, or set its overrideType to Delete
+    reason: Invalid
+  - expression: 'size(((object.spec.policy.overrideRules).map(rule, (rule.?jsonPatchOverrides.orValue([])).map(patch, (patch.path.startsWith(''/'')
+      && patch.path.substring(1).split(''/'').all(step, step.trim() != '''')) ? '''' : strings.quote(patch.path)).join(''\n'')).join(''\n'')).split(''\n'').filter(found,
+      found != '''' && !(found in variables.stored9))) == 0'
+    messageExpression: '((object.spec.policy.overrideRules).map(rule, (rule.?jsonPatchOverrides.orValue([])).map(patch, (patch.path.startsWith(''/'')
+      && patch.path.substring(1).split(''/'').all(step, step.trim() != '''')) ? '''' : strings.quote(patch.path)).join(''\n'')).join(''\n'')).split(''\n'').filter(found,
+      found != '''' && !(found in variables.stored9))[0] + ": start a patch''s path with ''/'', and leave no step of it empty"'
+    message: start a patch's path with '/', and leave no step of it empty
+    reason: Invalid
+  - expression: 'size(((object.spec.policy.overrideRules).map(rule, (rule.?jsonPatchOverrides.orValue([])).map(patch, (!patch.path.matches(''^/(kind|apiVersion|status|metadata)(/|$)'')
+      || patch.path.matches(''^/metadata/(labels|annotations)(/|$)'')) ? '''' : strings.quote(patch.path)).join(''\n'')).join(''\n'')).split(''\n'').filter(found,
+      found != '''' && !(found in variables.stored10))) == 0'
+    messageExpression: '((object.spec.policy.overrideRules).map(rule, (rule.?jsonPatchOverrides.orValue([])).map(patch, (!patch.path.matches(''^/(kind|apiVersion|status|metadata)(/|$)'')
+      || patch.path.matches(''^/metadata/(labels|annotations)(/|$)'')) ? '''' : strings.quote(patch.path)).join(''\n'')).join(''\n'')).split(''\n'').filter(found,
+      found != '''' && !(found in variables.stored10))[0] + ": patch the content, the labels or the annotations: not kind,
+      apiVersion, status or other metadata"'
+    message: 'patch the content, the labels or the annotations: not kind, apiVersion, status or other metadata'
+    reason: Invalid
+  - expression: 'size(((object.spec.policy.overrideRules).map(rule, (rule.?jsonPatchOverrides.orValue([])).map(patch, (patch.op
+      != ''remove'' || !has(dyn(patch).value) || dyn(patch).value == null) ? '''' : strings.quote(patch.path)).join(''\n'')).join(''\n'')).split(''\n'').filter(found,
+      found != '''' && !(found in variables.stored11))) == 0'
+    messageExpression: '((object.spec.policy.overrideRules).map(rule, (rule.?jsonPatchOverrides.orValue([])).map(patch, (patch.op
+      != ''remove'' || !has(dyn(patch).value) || dyn(patch).value == null) ? '''' : strings.quote(patch.path)).join(''\n'')).join(''\n'')).split(''\n'').filter(found,
+      found != '''' && !(found in variables.stored11))[0] + ": give no value in a patch whose op is remove"'
+    message: give no value in a patch whose op is remove
+    reason: Invalid
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: fleethub-overrides-binding
+  labels:
+    app.kubernetes.io/part-of: fleet
+spec:
+  policyName: fleethub-overrides
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: fleethub-cluster-override-selectors
+  labels:
+    app.kubernetes.io/part-of: fleet
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+    - apiGroups:
+      - placement.kubernetes-fleet.io
+      apiVersions:
+      - v1beta1
+      - v1
+      resources:
+      - clusterresourceoverrides
+      operations:
+      - CREATE
+      - UPDATE
+      scope: '*'
+  matchConditions:
+  - name: spec-changes
+    expression: oldObject == null || object.metadata.generation != oldObject.metadata.generation
+  variables:
+  - name: stored0
+    expression: 'oldObject == null ? [] : ((oldObject.?spec.?placement.?scope.orValue('''') != ''Namespaced'') ? '''' : ''object'').split(''\n'')'
+  - name: stored1
+    expression: 'oldObject == null ? [] : ((oldObject.spec.clusterResourceSelectors).map(selector, (selector.?name.orValue('''')
+      != '''' && !has(selector.labelSelector)) ? '''' : strings.quote(selector.kind)).join(''\n'')).split(''\n'')'
+  - name: stored2
+    expression: 'oldObject == null ? [] : (([oldObject.spec.clusterResourceSelectors.map(it, [it.group, it.version, it.kind,
+      it.?name.orValue('''')].join('' '').trim())]).map(entries, (entries).map(entry, (entries.exists_one(other, other ==
+      entry)) ? '''' : strings.quote(entry)).join(''\n'')).join(''\n'')).split(''\n'')'
+  validations:
+  - expression: 'size(((object.?spec.?placement.?scope.orValue('''') != ''Namespaced'') ? '''' : ''object'').split(''\n'').filter(found,
+      found != '''' && !(found in variables.stored0))) == 0'
+    message: 'a ClusterResourceOverride cannot name a ResourcePlacement: use scope Cluster, or a ResourceOverride'
+    reason: Invalid
+  - expression: 'size(((object.spec.clusterResourceSelectors).map(selector, (selector.?name.orValue('''') != '''' && !has(selector.labelSelector))
+      ? '''' : strings.quote(selector.kind)).join(''\n'')).split(''\n'').filter(found, found != '''' && !(found in variables.stored1)))
+      == 0'
+    messageExpression: '((object.spec.clusterResourceSelectors).map(selector, (selector.?name.orValue('''') != '''' && !has(selector.labelSelector))
+      ? '''' : strings.quote(selector.kind)).join(''\n'')).split(''\n'').filter(found, found != '''' && !(found in variables.stored1))[0]
+      + ": in clusterResourceSelectors, select each object by name, without labelSelector"'
+    message: in clusterResourceSelectors, select each object by name, without labelSelector
+    reason: Invalid
+  - expression: 'size((([object.spec.clusterResourceSelectors.map(it, [it.group, it.version, it.kind, it.?name.orValue('''')].join(''
+      '').trim())]).map(entries, (entries).map(entry, (entries.exists_one(other, other == entry)) ? '''' : strings.quote(entry)).join(''\n'')).join(''\n'')).split(''\n'').filter(found,
+      found != '''' && !(found in variables.stored2))) == 0'
+    messageExpression: '(([object.spec.clusterResourceSelectors.map(it, [it.group, it.version, it.kind, it.?name.orValue('''')].join(''
+      '').trim())]).map(entries, (entries).map(entry, (entries.exists_one(other, other == entry)) ? '''' : strings.quote(entry)).join(''\n'')).join(''\n'')).split(''\n'').filter(found,
+      found != '''' && !(found in variables.stored2))[0] + ": list this object only once in clusterResourceSelectors"'
+    message: list this object only once in clusterResourceSelectors
+    reason: Invalid
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: fleethub-cluster-override-selectors-binding
+  labels:
+    app.kubernetes.io/part-of: fleet
+spec:
+  policyName: fleethub-cluster-override-selectors
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: fleethub-override-selectors
+  labels:
+    app.kubernetes.io/part-of: fleet
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+    - apiGroups:
+      - placement.kubernetes-fleet.io
+      apiVersions:
+      - v1beta1
+      - v1
+      resources:
+      - resourceoverrides
+      operations:
+      - CREATE
+      - UPDATE
+      scope: '*'
+  matchConditions:
+  - name: spec-changes
+    expression: oldObject == null || object.metadata.generation != oldObject.metadata.generation
+  variables:
+  - name: stored0
+    expression: 'oldObject == null ? [] : (([oldObject.spec.resourceSelectors.map(it, [it.group, it.version, it.kind, it.?name.orValue('''')].join(''
+      '').trim())]).map(entries, (entries).map(entry, (entries.exists_one(other, other == entry)) ? '''' : strings.quote(entry)).join(''\n'')).join(''\n'')).split(''\n'')'
+  validations:
+  - expression: 'size((([object.spec.resourceSelectors.map(it, [it.group, it.version, it.kind, it.?name.orValue('''')].join(''
+      '').trim())]).map(entries, (entries).map(entry, (entries.exists_one(other, other == entry)) ? '''' : strings.quote(entry)).join(''\n'')).join(''\n'')).split(''\n'').filter(found,
+      found != '''' && !(found in variables.stored0))) == 0'
+    messageExpression: '(([object.spec.resourceSelectors.map(it, [it.group, it.version, it.kind, it.?name.orValue('''')].join(''
+      '').trim())]).map(entries, (entries).map(entry, (entries.exists_one(other, other == entry)) ? '''' : strings.quote(entry)).join(''\n'')).join(''\n'')).split(''\n'').filter(found,
+      found != '''' && !(found in variables.stored0))[0] + ": list this object only once in resourceSelectors"'
+    message: list this object only once in resourceSelectors
+    reason: Invalid
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: fleethub-override-selectors-binding
+  labels:
+    app.kubernetes.io/part-of: fleet
+spec:
+  policyName: fleethub-override-selectors
+  validationActions:
+  - Deny
