@@ -9,12 +9,10 @@ from pathlib import Path
 import aiohttp
 import structlog
 import yaml
-from kubernetes_asyncio.client import Configuration
-from kubernetes_asyncio.client.rest import RESTClientObject
-from kubernetes_asyncio.config import ConfigException, load_incluster_config, load_kube_config
 from yarl import URL
 
 from kube.errors import ConfigError
+from kube.library import ConfigException, Configuration, RESTClientObject, load_incluster_config, load_kube_config
 
 RELOAD_SECONDS = 20
 REFUSED_RELOAD_SECONDS = 2
