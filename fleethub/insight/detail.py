@@ -25,6 +25,7 @@ from fleethub.insight.overview import (
 from fleethub.insight.phases import Phase, chain_of, is_available
 from fleethub.insight.picture import Name, Picture
 from fleethub.insight.redaction import REDACTED
+from hub.scheduler.cluster import Cluster
 from hub.spread.share import shares_in
 from hub.spread.workload import target_id
 from hub.status.chain import stages_of
@@ -180,7 +181,8 @@ def _spread_row(picture: Picture, name: Name, spread: ReplicaSpread, bindings: M
     shares = []
     for cluster_name, binding in sorted(bindings.items()):
         share, cluster = shares_in(binding.metadata).get(workload), picture.fleet.get(cluster_name)
-        if share and cluster and not binding.deleting:
+        if share and not binding.deleting:
+            cluster = cluster or Cluster(cluster_name)
             running = 0 if cluster.out_of_reach else ready.get(cluster_name, share.replicas * is_available(binding))
             zone = cluster.labels.get(spread.spec.topology_key, "")
             shares.append(ShareRow(cluster_name, zone, share.assigned, min(running, share.replicas), share.start))

@@ -5,7 +5,7 @@ import { Grid } from "./grid.js";
 import { Panels } from "./panels.js";
 
 const ZONE = "topology.kubernetes.io/zone";
-const DENSE = 60;
+const DENSE = 30;
 const RETRY_MS = 2000;
 
 const state = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
@@ -72,7 +72,11 @@ function drawGroups(chosen) {
 }
 
 function harbour(zone) {
-  const berth = (it) => h(`i.${it.worst}`, { title: `${it.name}: ${it.worst}`, onclick: () => open({ cluster: it.name }) });
+  const berth = (it) => {
+    const attributes = { title: `${it.name}: ${it.worst}`, onclick: () => open({ cluster: it.name }) };
+    if (fleet.members.length > DENSE) return h(`i.${it.worst}`, attributes);
+    return h(`span.${it.worst}`, attributes, mark(it.worst), it.name);
+  };
   const jump = { type: "button", "data-key": zone.name, onclick: () => grid.scrollToZone(zone.name) };
   return h("div.harbour", {},
     h("button", jump, h("b", {}, zone.name), h("span.faint", {}, zone.members.length)),
@@ -99,10 +103,12 @@ async function panelContent(id, cluster) {
   return cluster ? panels.cell(id, cluster, answer) : panels.placement(id, answer);
 }
 
-// Keeps the keyboard's place across an update.
+// Keeps the keyboard's place across an update, and selected text if nothing is new.
 function replace(element, content) {
+  const [next, now] = [[...h("div", {}, content).childNodes], element.childNodes];
+  if (next.length === now.length && next.every((it, index) => it.isEqualNode(now[index]))) return;
   const focused = element.contains(document.activeElement) && document.activeElement;
-  element.replaceChildren(...h("div", {}, content).childNodes);
+  element.replaceChildren(...next);
   if (!focused) return;
   const same = [...element.querySelectorAll("[data-key]")].find((it) => it.dataset.key === focused.dataset.key);
   (same ?? element).focus({ preventScroll: true });

@@ -105,7 +105,7 @@ export class Grid {
       const counts = tally(this.#fleet, placement, zone.members);
       const total = Object.values(counts).reduce((sum, count) => sum + count);
       const label = `${placement.id} in ${zone.name}: ${counts.available} of ${total} available`;
-      return h("div", { role: "gridcell", "aria-label": label, title: label }, total > 1 && [strip(counts), h("small", {}, total)]);
+      return h("div", { role: "gridcell", "aria-label": label, title: label }, total > 0 && [strip(counts), h("small", {}, total)]);
     };
     const name = [h("span.name", {}, zone.name), h("small", {}, counted(zone.members.length, "cluster"))];
     return [h("div", { role: "rowheader" }, name), ...this.#view.placements.map(summary)];

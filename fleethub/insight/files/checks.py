@@ -1,5 +1,6 @@
 """What the API server would refuse in one object, as far as that can be told without it."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 
@@ -8,11 +9,13 @@ import orjson
 from apis.crd import custom_resource_definition
 from apis.meta import Object
 from apis.model import Json
+from apis.selectors import is_label_key, is_label_value
 from fleethub.insight.applying import is_stored
 from fleethub.insight.files.built_in import built_in_schema
 from fleethub.insight.files.schema import schema_faults
 from fleethub.insight.picture import MODELS, Id
 
+_DNS_NAME = re.compile(r"[a-z0-9]([-a-z0-9.]*[a-z0-9])?")
 _TEXT = {"type": "string"}
 _NAME = _TEXT | {"minLength": 1, "maxLength": 253}
 _TEXTS = {"type": "object", "additionalProperties": _TEXT}
@@ -38,6 +41,13 @@ def faults_of(obj: Json) -> Iterator[str]:
     except TypeError:
         yield "it holds a number beyond 64 bits, or half of a surrogate pair: quote or remove it"
     it = Id.of(obj)
+    if not (it.group == "rbac.authorization.k8s.io" or is_stored(obj) or _DNS_NAME.fullmatch(it.name)):
+        yield f"metadata.name: {it.name!r} is not a name: use lower-case letters, digits, '-' and '.'"
+    if it.namespace and not _DNS_NAME.fullmatch(it.namespace):
+        yield f"metadata.namespace: {it.namespace!r} is not a name: use lower-case letters, digits and '-'"
+    for key, value in (obj["metadata"].get("labels") or {}).items():
+        if not (is_label_key(key) and is_label_value(value or "")):
+            yield f"metadata.labels.{key}: use at most 63 letters, digits, '-', '_' or '.' in a label's name and value"
     if model := MODELS.get(it[:2]):
         schema = _schema_of(model)
     else:  # what a server has stored is valid, and may be of a later Kubernetes

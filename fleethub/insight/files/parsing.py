@@ -117,6 +117,8 @@ def _yaml_values(text: str) -> Iterator[Any]:
     except ParseError as error:
         raise ParseError(f"line {line}: {error}") from None
     except yaml.MarkedYAMLError as error:
+        if "nesting depth" in str(error.problem):  # the scanner reads ahead, and meets its own limit first
+            raise ParseError(f"line {line}: {_TOO_DEEP}") from None
         place = f"line {mark.line + 1}, column {mark.column + 1}: " if (mark := error.problem_mark) else ""
         tabs = ": indent with spaces" if mark and text[mark.index : mark.index + 1] == "\t" else ""
         raise ParseError(f"{place}not valid YAML: {error.problem}{tabs}") from None

@@ -1,0 +1,1 @@
+"""status, explain, plan, render and dashboard, run as a user runs them."""

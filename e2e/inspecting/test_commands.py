@@ -1,0 +1,119 @@
+import json
+import subprocess
+
+import yaml
+from playwright.sync_api import expect
+
+from e2e.harness import eventually
+from e2e.harness.programs import FLEETHUB, attempt, environment, output_of
+from e2e.inspecting.commands import data, fleethub, saved
+from e2e.objects import (
+    CRP,
+    ZONE,
+    config_map,
+    deployment,
+    namespace,
+    obj,
+    of_placement,
+    pick_fixed,
+    placement,
+    required,
+    until_available,
+)
+from fleethub.insight.files.documents import documents_in
+from tests.fleethub.dashboard.browsing import cell, chromium, dashboard, visiting
+
+ODD_YAML = """
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: odd, uid: unchecked}
+base: &base {a: 1, b: 2}
+merged: {<<: *base, b: 3, 4: x, on: z}
+values: [y, No, off, ~, 0755, 0o17, 0x1F, 089, 1_000, 1e3, 1.50, .5, "1:30", 1.2.3, 2026-01-02, =, !!str 1, "y", 1Gi]
+clock: 1:30
+"""
+
+
+def test_from_a_first_plan_to_the_manifests_on_a_member(fleet, name, tmp_path):
+    hub, in_zone_b = fleet.hub, required({"labelSelector": {"matchLabels": {ZONE: "zone-b"}}})
+    secret = obj("v1", "Secret", "key", name, stringData={"password": "hunter2"})
+    ours = placement(name, {"placementType": "PickAll", "affinity": in_zone_b})
+    file = saved(tmp_path / "app.yaml", namespace(name), secret, deployment(name, requests={"cpu": 0.1}), ours)
+    hub.kubectl("apply", "-f", file)
+    assert fleethub(hub, "status", name, "--wait").returncode == 0
+    assert not next(it for it in data(hub, "plan", "-f", file)["placements"] if it["name"] == name)["changed"]
+
+    clusters = {it["name"]: it for it in data(hub, "explain", name)["clusters"]}
+    assert [clusters[f"member-{number}"]["selected"] for number in (1, 2, 3)] == [False, True, True]
+    assert clusters["member-1"]["rejection"]["mismatches"][0]["actual"] == "zone-a"
+
+    (work,) = of_placement(hub, "Work", name, "fleet-member-member-2")
+    sent, render = work["spec"]["workload"]["manifests"], ("render", name, "--cluster", "member-2")
+    assert data(hub, *render, "--show-secrets")["items"] == sent
+    assert list(yaml.safe_load_all(fleethub(hub, *render).stdout))[1] == sent[1] | {"data": {"password": "(redacted)"}}
+
+    misspelt = fleethub(hub, "status", name[:-1])
+    assert (misspelt.returncode, misspelt.stderr) == (
+        1,
+        f"fleethub: there is no {CRP} {name[:-1]}: did you mean {name}?\n",
+    )
+    shell = ("env", "_FLEETHUB_COMPLETE=complete_bash", f"COMP_WORDS=fleethub explain {name[:-1]}", "COMP_CWORD=2")
+    assert output_of(hub.kubeconfig, *shell, *FLEETHUB).split() == [name]
+    hub.delete(CRP, name)
+
+
+def test_wait_fails_on_a_failure_and_on_an_edit_that_the_hub_has_not_seen(fleet, name):
+    hub = fleet.hub
+    hub.apply(namespace(name), config_map(name), placement(name, pick_fixed("member-1", "nowhere")))
+    failed = fleethub(hub, "status", name, "--wait", "--fail-after=0")
+    assert failed.returncode == 3 and f"{name} has failed" in failed.stderr
+    hub.apply(placement(name, pick_fixed("member-1")))
+    until_available(hub, name)
+    fleet.hub_process.kill()
+    hub.apply(config_map(name, key="new"))
+    late = fleethub(hub, "status", name, "--wait", "--timeout=1s")
+    assert late.returncode == 4 and "are not rolled out" in late.stderr
+    hub.delete(CRP, name)
+
+
+def test_watch_prints_each_change(fleet, name, tmp_path):
+    hub, log = fleet.hub, tmp_path / "watch.txt"
+    hub.apply(namespace(name), placement(name, pick_fixed("member-1")))
+    command = [*FLEETHUB, "status", name, "--watch"]
+    with log.open("w") as out, subprocess.Popen(command, stdout=out, env=environment(hub.kubeconfig)) as process:
+        try:
+            eventually(lambda: "1 of 1 cluster available" in log.read_text(), 60)
+            hub.apply(placement(name, pick_fixed("member-1", "member-2")))
+            eventually(lambda: "2 of 2 clusters available" in log.read_text(), 60)
+        finally:
+            process.terminate()
+    assert "\x1b" not in log.read_text()
+    hub.delete(CRP, name)
+
+
+def test_the_dashboard_follows_the_hub(fleet, name):
+    hub, member = fleet.hub, fleet.members["member-1"]
+    with (
+        chromium() as browser,
+        dashboard("--kubeconfig", hub.kubeconfig) as (address, _),
+        visiting(browser, f"{address}#placements={name}") as page,
+    ):
+        expect(page.locator("#link")).to_have_text("live")
+        tolerant = {"applyStrategy": {"whenToApply": "IfNotDrifted"}}
+        hub.apply(namespace(name), config_map(name), placement(name, pick_fixed("member-1"), strategy=tolerant))
+        expect(cell(page, name, "member-1")).to_have_attribute("aria-label", f"{name} on member-1: available")
+        cell(page, name, "member-1").click()
+        member.patch("ConfigMap", "settings", {"data": {"key": "<b>by hand</b>"}}, name)
+        expect(page.locator("#panel table")).to_contain_text("<b>by hand</b>")
+    hub.delete(CRP, name)
+
+
+def test_yaml_is_read_as_kubectl_reads_it(fleet, tmp_path):
+    (file := tmp_path / "odd.yaml").write_text(ODD_YAML)
+    theirs = fleet.hub.kubectl("patch", "--local", "--type=merge", "-p={}", "-f", str(file), "-o", "json")
+    assert [it.obj for it in documents_in(file.read_bytes(), "odd.yaml")] == [json.loads(theirs)]
+
+
+def test_a_member_is_no_hub(fleet):
+    done = attempt(fleet.members["member-1"].kubeconfig, *FLEETHUB, "status")
+    assert done.returncode == 1 and "is no hub: choose the hub with --context" in done.stderr
