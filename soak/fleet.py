@@ -58,12 +58,10 @@ class Fleet:
     restarts: Counter[str] = field(default_factory=Counter)
 
     async def working_leader(self) -> Process | None:
-        """One that has filled its caches. A replica that loses the lease exits, so its log tells whether it leads."""
-        for replica in (self.agents[name] for name in REPLICAS):
-            process = replica.process
-            if process.running and '"event": "leading"' in process.log_of_this_run() and await replica.is_ready():
-                return process
-        return None
+        """One that has filled its caches. A replica that has led in this run leads still, or is about to exit."""
+        running = (self.agents[name] for name in REPLICAS if self.agents[name].process.running)
+        leaders = [it for it in running if '"event": "leading"' in it.process.log_of_this_run()]
+        return leaders[0].process if len(leaders) == 1 and await leaders[0].is_ready() else None
 
     def start_agents(self) -> None:
         for name in REPLICAS:

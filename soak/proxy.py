@@ -73,12 +73,15 @@ class Proxy:
             transport.abort()
 
     async def _handle(self, request: web.BaseRequest) -> web.StreamResponse:
+        """A read ends with its caller. A write that was sent is on its way, whatever becomes of the caller."""
+        carried = self._carry(request)
+        return await (carried if request.method == "GET" else asyncio.shield(carried))
+
+    async def _carry(self, request: web.BaseRequest) -> web.StreamResponse:
         if transport := request.transport:
             self._open.add(transport)
             try:
-                answer = self._answer(request)
-                # A watch ends with its caller. A write that was sent is on its way whatever becomes of the caller.
-                return await (answer if request.method == "GET" else asyncio.shield(answer))
+                return await self._answer(request)
             except (aiohttp.ClientError, OSError):
                 transport.abort()  # as the agent would find a server that is down
             finally:
