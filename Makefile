@@ -10,8 +10,9 @@ COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-ver
 demo: .venv/has-local
 	$(BIN)/fleethub demo
 
+# The end-to-end tests mostly wait, so three run side by side, each on a fleet of its own.
 test: .venv/has-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 3 --dist loadfile
 
 # Needs Docker and kind.
 e2e-kind: .venv/has-dev
@@ -28,6 +29,8 @@ lint: .venv/has-dev
 	$(BIN)/lint-imports
 
 bench: .venv/has-local
+	$(BIN)/python -m bench.scheduling
+	$(BIN)/python -m bench.agent
 	$(BIN)/python -m bench
 
 # 500 faults. `make soak SOAK="--seed 7 --faults 100"` draws the same ones again, and fewer.
