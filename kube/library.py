@@ -4,6 +4,8 @@ Its packages import all of those as they load, which is a quarter of a command's
 So their `__init__` runs only if someone asks for a name that it defines.
 """
 
+# ruff: noqa: E402
+
 import sys
 from importlib import import_module
 from importlib.util import find_spec, module_from_spec
