@@ -139,28 +139,39 @@ def draw(random: Random, count: int) -> list[Fault]:
     return [Fault(number, name, *KINDS[name].draw(random)) for number, name in enumerate(names[:count], 1)]
 
 
-async def inflict(fleet: Fleet, faults: Iterable[Fault], at_once: int, on_start: Callable[[Fault], None]) -> None:
+async def inflict(
+    fleet: Fleet,
+    faults: Iterable[Fault],
+    at_once: int,
+    deliveries: Callable[[], int],
+    on_start: Callable[[Fault], None],
+) -> None:
     """Faults overlap, though not on one target. Returns once all are undone.
 
-    None starts until a hub is at work: on a slow machine they would otherwise all strike an idle fleet.
+    They keep pace with the hub's `deliveries`: on a slow machine they would otherwise all strike an idle fleet.
     """
     busy: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-
-    async def one(fault: Fault) -> None:
-        async with busy[fault.target]:
-            leader = (await _leader(fleet)).name
-            aim = {LEADER: leader, LEADERS_LINK: link_name(leader, HUB)}.get(fault.target, fault.target)
-            fault = fault._replace(target=aim)
-            on_start(fault)
-            try:
-                await KINDS[fault.kind].inflict(fleet, fault)
-            except KubeError as error:
-                raise LocalFleetError(f"no recovery from {fault}: {error}") from error
-
     remaining = iter(faults)
 
-    async def lane() -> None:
-        for fault in remaining:
-            await one(fault)
+    async def strike(fault: Fault) -> None:
+        leader = (await _leader(fleet)).name
+        aim = {LEADER: leader, LEADERS_LINK: link_name(leader, HUB)}.get(fault.target, fault.target)
+        on_start(aimed := fault._replace(target=aim))
+        try:
+            await KINDS[fault.kind].inflict(fleet, aimed)
+        except KubeError as error:
+            raise LocalFleetError(f"no recovery from {aimed}: {error}") from error
 
-    await run_together(*(lane() for _ in range(at_once)))
+    async def delivered_beyond(count: int) -> int:
+        if deliveries() <= count:
+            raise LocalFleetError("the hub writes no Work, though edits go on")
+        return deliveries()
+
+    async def one_after_another() -> None:
+        delivered = 0
+        for fault in remaining:
+            delivered = await insist(partial(delivered_beyond, delivered))
+            async with busy[fault.target]:
+                await strike(fault)
+
+    await run_together(*(one_after_another() for _ in range(at_once)))

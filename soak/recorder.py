@@ -37,6 +37,8 @@ class Recorder:
         self.latest = State()
         """As far as each watch has come, which is no one moment unless nothing is being written."""
         self.gaps = 0
+        self.deliveries = 0
+        """How often a Work has been created, given a new spec or deleted."""
         self._changes: list[Change] = []
         self._admins = admins
         self._streams: list[tuple[str, Kind]] = [(HUB, model.api) for model in _HUB_MODELS]
@@ -96,6 +98,9 @@ class Recorder:
 
     def _record(self, change: Change) -> None:
         change.obj["metadata"].pop("managedFields", None)
+        if change.kind == Work.api.kind:
+            old = self.latest.of(HUB, change.kind).get(change.key)
+            self.deliveries += not old or old["metadata"]["generation"] != change.obj["metadata"]["generation"]
         self.latest.take_in(change)
         self._changes.append(change)
 

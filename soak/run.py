@@ -66,7 +66,9 @@ class _Run:
         report, over = self._report, asyncio.Event()
 
         async def inflict() -> None:
-            await faults.inflict(self._fleet, drawn, self._plan.at_once, self._starting)
+            await faults.inflict(
+                self._fleet, drawn, self._plan.at_once, lambda: self.recorder.deliveries, self._starting
+            )
             over.set()
 
         await run_together(inflict(), self.editor.edit_until(over))
