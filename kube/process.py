@@ -5,8 +5,9 @@ import signal
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
+import structlog
 import uvloop
 
 from kube.client import Client, connect
@@ -14,6 +15,8 @@ from kube.election import Election
 from kube.probes import Address, serve_probes
 from kube.resource import Key
 from kube.tasks import Job
+
+log = structlog.get_logger()
 
 
 class Agent(Protocol):
@@ -53,6 +56,7 @@ def run_until_signalled(job: Job) -> bool:
     """Whether the job ran to its end. SIGTERM and SIGINT cancel it, which lets it clean up."""
 
     async def main() -> bool:
+        asyncio.get_running_loop().set_exception_handler(_report_loop_error)
         task = asyncio.ensure_future(job)
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, task.cancel)
@@ -63,3 +67,11 @@ def run_until_signalled(job: Job) -> bool:
         return True
 
     return uvloop.run(main())
+
+
+def _report_loop_error(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """uvloop calls it fatal when TLS finds its socket closed. The call that used the connection fails by itself."""
+    if context["message"] == "Fatal error on SSL protocol":
+        log.warning("connection lost", error=str(context.get("exception")))
+    else:
+        loop.default_exception_handler(context)
