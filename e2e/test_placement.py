@@ -1,6 +1,6 @@
 """Each placement type, from the hub to the objects on three real members."""
 
-from e2e.harness import eventually
+from e2e.harness import condition, eventually
 from e2e.objects import (
     CRP,
     MEMBERS,
@@ -144,9 +144,14 @@ def test_a_resource_placement_takes_objects_of_its_own_namespace(fleet, name):
     assert holders(fleet, "ConfigMap", "settings", name) == ["member-2"]
     assert holders(fleet, "ConfigMap", "unselected", name) == []
 
+    hub.delete(CRP, name)  # it placed the namespace, which must not take the team's objects along
+    work = ("Work", f"{name}-work", "fleet-member-member-2")
+    eventually(lambda: f"{name}.team-work still has objects" in condition(hub.get(*work), "Removed")["message"])
+    assert fleet.members["member-2"].get("Namespace", name)["status"]["phase"] == "Active"
+    assert holders(fleet, "ConfigMap", "settings", name) == ["member-2"]
+
     hub.delete("ResourcePlacement", "team", name)
-    eventually(lambda: holders(fleet, "ConfigMap", "settings", name) == [])
-    assert holders(fleet, "Namespace", name) == MEMBERS
+    eventually(lambda: holders(fleet, "Namespace", name) == [], 60)
 
 
 def test_abandon_leaves_the_objects_on_the_member(fleet, name):

@@ -5,6 +5,7 @@ from e2e.objects import (
     CRP,
     config_map,
     definition,
+    events,
     namespace,
     obj,
     of_placement,
@@ -30,6 +31,7 @@ def test_labels_bring_objects_into_a_selection_and_out_of_it(fleet, name):
     hub.apply(namespace(name), config_map(name), placement(name, ONE, [by_label]))
     until_available(hub, name, index=0)
     assert selected(hub, name) == []
+    eventually(lambda: "NothingSelected" in {event["reason"] for event in events(hub, name)})
 
     hub.apply(namespace(name, {"team": name}))
     eventually(lambda: member.get("ConfigMap", "settings", name))

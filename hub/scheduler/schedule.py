@@ -83,7 +83,7 @@ def _pick_n(
     busy: Collection[str],
 ) -> Schedule:
     def claim(binding: Binding) -> tuple[object, ...]:
-        out = policy.cautious and fleet[binding.cluster].trouble is not None
+        out = fleet[binding.cluster].out_of_reach
         return binding.cluster not in failed, not out, binding.cluster in busy, *_claim_to_stay(binding)
 
     wanted = policy.number_of_clusters or 0

@@ -39,5 +39,7 @@ def events_for(placement: Placement, new: PlacementStatus) -> Iterator[Event]:
             yield Event(_REACHED[stage], condition.message)
         elif condition.reason == "FailedOver" or (condition.status == "False" and stage in _FAILURES):
             yield Event(condition.reason, condition.message, warning=True)
+    if new.observed_resource_index not in ("", placement.status.observed_resource_index) and not new.selected_resources:
+        yield Event("NothingSelected", "The selectors match no object, so members are left with none: check them", True)
     if complete(new, generation) and not complete(placement.status, generation):
         yield Event("PlacementRolloutCompleted", f"Revision {new.observed_resource_index} is available everywhere")

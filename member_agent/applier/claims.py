@@ -35,6 +35,12 @@ class Claims:
         siblings = (work for work in self._others() if _binding_of(work) == _binding_of(asking))
         return all(work.metadata.labels.get(Label.WORK_RESOURCE_INDEX) == index for work in siblings)
 
+    def tenant(self, it: ManifestIdentifier) -> Work | None:
+        """For a Namespace: a Work that has objects in it, which deleting it would take along."""
+        if (it.group, it.kind) != ("", "Namespace"):
+            return None
+        return next((works[0] for (_, _, namespace, _), works in self._claimants.items() if namespace == it.name), None)
+
     def yet_to_look(self, it: ManifestIdentifier) -> Work | None:
         """A Work that wants the object and has not had a pass since."""
         waiting = (

@@ -22,7 +22,8 @@ def differences(hub: Json, member: Json, manifest: Json) -> tuple[Difference, ..
 
     def shown(path: str, value: object) -> str:
         text = "" if value is _ABSENT else _text(value)
-        if text and secret and path.startswith(("/data", "/stringData")):
+        # Some tools keep a copy of the whole manifest in an annotation.
+        if text and secret and path.startswith(("/data", "/stringData", "/metadata/annotations")):
             return _REDACTED
         return text if len(text) <= MAX_VALUE_LENGTH else text[: MAX_VALUE_LENGTH - 3] + "..."
 

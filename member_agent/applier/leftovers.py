@@ -41,6 +41,8 @@ class Leftovers:
             metadata = live["metadata"]
             if metadata.get("deletionTimestamp"):
                 return _held_by(live)
+            if tenant := self.claims.tenant(it):
+                return f"the Work {tenant.name} still has objects in it: delete its placement too"
             held = await self.member.client.delete(resource, key_of(live), uid=metadata["uid"])
         except KubeError as error:
             return str(error)

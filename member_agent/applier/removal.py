@@ -1,12 +1,13 @@
 """Takes a deleted Work's objects off the member, and says what is in the way."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from apis.cluster import InternalMemberCluster
 from apis.conditions import stamp
-from apis.meta import now
+from apis.meta import Stored, now
 from apis.names import Annotation
-from apis.work import AppliedWork, Work
+from apis.work import AppliedResource, AppliedWork, Work
 from kube.errors import KubeError
 from kube.objects import Objects, key
 from kube.resource import NAMESPACES, Key
@@ -29,14 +30,23 @@ class Removal:
             return True
         leftovers = self._leftovers(applied_work)
         if applied_work.deleting:
-            await self._report_delay(work, applied_work, leftovers)
+            # The collector does not say why it fails. Deleting the same objects ourselves brings out the cause.
+            if _waited(applied_work) >= PATIENCE_SECONDS:
+                collecting = "foregroundDeletion" in applied_work.metadata.finalizers
+                await self._let_go(
+                    work, leftovers, applied_work.status.resources if collecting else (), _waited(applied_work)
+                )
             return False
         if not await self._is_meant(work):
             return True
         if any(map(leftovers.awaited_heir, applied_work.status.resources)):
             return False
         keep = work.only_compares or work.metadata.annotations.get(Annotation.ABANDON) == "true"
-        for entry in applied_work.status.resources:
+        entries = applied_work.status.resources
+        shared = not keep and any(map(leftovers.claims.tenant, entries))  # the collector would not wait for a tenant
+        if shared and await self._let_go(work, leftovers, entries, _waited(work)):
+            return False
+        for entry in entries:
             if keep:
                 await leftovers.abandon(entry)
             elif leftovers.claims.claimants(entry):
@@ -69,16 +79,18 @@ class Removal:
         stored = await hub.get(Work.api, key(work))
         return membership["spec"]["state"] == "Join" and bool(stored and stored["metadata"]["uid"] == work.metadata.uid)
 
-    async def _report_delay(self, work: Work, applied_work: AppliedWork, leftovers: Leftovers) -> None:
-        waited = (now() - (applied_work.metadata.deletion_timestamp or now())).total_seconds()
-        if waited < PATIENCE_SECONDS:
-            return
-        # The collector does not say why it fails. Deleting the same objects ourselves brings out the cause.
-        deleting = "foregroundDeletion" in applied_work.metadata.finalizers
-        entries = applied_work.status.resources if deleting else ()
+    async def _let_go(
+        self, work: Work, leftovers: Leftovers, entries: Iterable[AppliedResource], waited: float
+    ) -> bool:
+        """Returns whether any remains, and reports why."""
         causes = {entry: cause for entry in entries if (cause := await leftovers.let_go(entry))}
         stored = work.status.conditions
         ours = stamp(filter(None, [removal_blocked(causes, waited)]), stored, work.metadata.generation, now())
         conditions = (*(condition for condition in stored if condition.type != "Removed"), *ours)
         if conditions != stored:
             await self.works.set_status(work, work.status.model_copy(update={"conditions": conditions}).to_json())
+        return bool(causes)
+
+
+def _waited(deleted: Stored) -> float:
+    return (now() - (deleted.metadata.deletion_timestamp or now())).total_seconds()

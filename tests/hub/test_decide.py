@@ -1,7 +1,7 @@
 import pytest
 
-from hub.scheduler.cluster import Cluster, Standing
-from tests.builders import after, numbered, pick_all, pick_fixed, pick_n
+from hub.scheduler.cluster import Cluster, Standing, Trouble
+from tests.builders import NOW, after, numbered, pick_all, pick_fixed, pick_n
 from tests.hub.passes import Passes
 
 ONE_AT_A_TIME = {"rollingUpdate": {"maxUnavailable": 1, "maxSurge": 1, "unavailablePeriodSeconds": 30}}
@@ -118,3 +118,12 @@ def test_an_apply_strategy_goes_everywhere_at_once_with_its_defaults():
     hub.run()
     expected = {"type": "ServerSideApply", "serverSideApplyConfig": {"force": False}}
     assert [work["spec"]["applyStrategy"] for work in hub.works.values()] == [expected] * 3
+
+
+def test_scaling_down_drops_the_member_that_is_out_and_keeps_the_healthy_copy():
+    hub = Passes(pick_n(2), "ab")
+    hub.settle()
+    hub.fleet["b"] = Cluster("b", trouble=Trouble(NOW, silent=True))
+    hub.policy = hub.policy.with_metadata(annotations={"kubernetes-fleet.io/number-of-clusters": "1"})
+    hub.run()
+    assert list(hub.decision.schedule.picks) == ["a"]

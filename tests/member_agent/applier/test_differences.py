@@ -66,3 +66,10 @@ def test_entries_are_limited_in_number_and_size():
     found = entries(manifest(data=dict.fromkeys(keys, "x" * 5000)), manifest(data={}))
     assert [path for path, _, _ in found] == [f"/data/{key}" for key in keys[:100]]
     assert found[0][1] == "x" * 253 + "..."
+
+
+def test_a_secrets_annotations_are_redacted_too():
+    ours = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "db"}}
+    theirs = ours | {"metadata": {"name": "db", "annotations": {"example.com/original": "hunter2"}}}
+    (found,) = differences(ours, theirs, ours)
+    assert found.value_in_member == "(redacted for security reasons)"
