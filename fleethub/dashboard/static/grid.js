@@ -117,7 +117,7 @@ export class Grid {
       const share = replicas === undefined ? "" : `, ${counted(replicas, "replica")}`;
       const label = `${placement.id} on ${member.name}: ${phase === "idle" ? "not picked" : phase}${share}`;
       const tag = isTrouble(phase) ? `div.trouble.${phase}` : "div";
-      return h(tag, { role: "gridcell", "aria-label": label, title: label }, mark(phase), replicas);
+      return h(tag, { role: "gridcell", "aria-label": label, title: label }, mark(phase), replicas !== undefined && h("span.count", {}, replicas));
     };
     const remark = member.trouble ? h("small.unreachable", {}, member.health) : member.taints.length > 0 && h("small", {}, "tainted");
     const name = h("div", { role: "rowheader", title: member.name }, h("span.name", {}, member.name), remark);

@@ -27,7 +27,7 @@ def stored_fleet(size, failure=MARKUP):
         *app("storefront", pick_all([labelled(env="prod")])),
         *app("checkout", pick_n(max(size // 2, 2), [labelled(env="prod")], largest, [spread_on(ZONE)])),
         workload(max(3 * size, 12), "checkout"),
-        spread("checkout", policy="EvenSpread"),
+        spread("checkout", policy="EvenSpread", maxReplicasPerCluster=7),
         *app("search", pick_n(max(size // 4, 2), preferred=largest)),
         *app("ledger", pick_all([labelled(**{ZONE: ZONES[0]})])),
         *app("previews", pick_all([labelled(env="dev")])),
