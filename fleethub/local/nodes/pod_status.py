@@ -47,6 +47,11 @@ def unschedulable_status(now: datetime) -> Json:
     return {"phase": "Pending", "conditions": [condition]}
 
 
+def awaits_removal(pod: Json) -> bool:
+    """For a deleted Pod. The server ends the grace period and removes it in two writes, and may fail between them."""
+    return bool(pod["metadata"].get("deletionGracePeriodSeconds") or not pod["metadata"].get("finalizers"))
+
+
 def same_but_for_times(one: Json, other: Json) -> bool:
     return _gist(one) == _gist(other)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from apis.meta import now
-from fleethub.local.nodes.pod_status import bound_status, same_but_for_times, unschedulable_status
+from fleethub.local.nodes.pod_status import awaits_removal, bound_status, same_but_for_times, unschedulable_status
 from fleethub.local.nodes.scheduling import finished, pick_node
 from kube.client import Client, connect
 from kube.connection import Credentials
@@ -66,6 +66,6 @@ class NodeSimulator:
         return node is not None
 
     async def _finish_deleting(self, pod: Json) -> None:
-        if pod["metadata"].get("deletionGracePeriodSeconds"):
+        if awaits_removal(pod):
             options = {"gracePeriodSeconds": 0, "preconditions": {"uid": pod["metadata"]["uid"]}}
             await self._client.request("DELETE", path(PODS, *key_of(pod)), body=options)

@@ -1,7 +1,7 @@
 import pytest
 
 from apis.meta import now
-from fleethub.local.nodes.pod_status import bound_status, same_but_for_times, unschedulable_status
+from fleethub.local.nodes.pod_status import awaits_removal, bound_status, same_but_for_times, unschedulable_status
 from fleethub.local.nodes.scheduling import pick_node
 
 
@@ -64,3 +64,9 @@ def test_only_news_is_written():
     assert same_but_for_times(running, bound_status(pod(), now().replace(year=2000)))
     assert not same_but_for_times(running, bound_status(pod("web:2"), now()))
     assert not same_but_for_times(unschedulable_status(now()), {"phase": "Pending"})
+
+
+def test_a_deleted_pod_is_removed_until_only_a_finalizer_holds_it():
+    assert awaits_removal({"metadata": {"deletionGracePeriodSeconds": 30, "finalizers": ["example.com/slow"]}})
+    assert awaits_removal({"metadata": {"deletionGracePeriodSeconds": 0}})
+    assert not awaits_removal({"metadata": {"deletionGracePeriodSeconds": 0, "finalizers": ["example.com/slow"]}})
