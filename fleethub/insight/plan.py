@@ -117,7 +117,7 @@ def _placement_plan(before: Picture, after: Forecast, name: Name, lost: Sequence
         replicas = list(_replica_plans(was, old, rest))
         objects = _object_changes(was, old, rest, kept) if was else []
         problems += _problems(rest)
-        notes = list(_notes(rest, held & set(lost), bool(added)))
+        notes = [*after.starts[name].misses, *_notes(rest, held & set(lost), bool(added))]
     changed = bool(added or removed or objects) or any(
         it.before != it.after for each in replicas for it in each.clusters
     )

@@ -30,7 +30,7 @@ def values_in(text: str) -> Iterator[Any]:
 
 
 def _json_values(text: str) -> Iterator[Any]:
-    decoder, position = json.JSONDecoder(parse_constant=str), 0
+    decoder, position = json.JSONDecoder(parse_constant=str, parse_float=resolve), 0
     while (blanks := _BLANKS.match(text, position)) and blanks.end() < len(text):
         try:
             value, position = decoder.raw_decode(text, blanks.end())

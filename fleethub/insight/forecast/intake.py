@@ -1,6 +1,6 @@
 """What the hub does before it decides: it selects, finds spreads and overrides, and makes snapshots."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from apis.kinds import family_in
@@ -8,6 +8,7 @@ from apis.names import Label
 from apis.overrides import ClusterResourceOverride, Override, OverrideSnapshot, ResourceOverride
 from apis.placement import Placement
 from apis.spread import ReplicaSpread
+from fleethub.insight.errors import nearest
 from fleethub.insight.forecast.inventory import PictureInventory
 from fleethub.insight.observing import observed, override_snapshots, revisions_of, snapshot_groups
 from fleethub.insight.picture import Id, Name, Picture
@@ -16,7 +17,7 @@ from hub.observed import Observed
 from hub.overrides.snapshots import current_snapshot, new_override_snapshot, override_index, parent_label
 from hub.placement.refusals import Refusal, oversized, refusal_of
 from hub.selection.portable import portable
-from hub.selection.select import select
+from hub.selection.select import Selection, select
 from hub.snapshots.numbering import next_index
 from hub.snapshots.resources import Content, Revision, new_resource_snapshots
 from hub.spread.inputs import spreads_of
@@ -32,6 +33,8 @@ class Start:
     seen: Observed | None
     refusal: Refusal | None = None
     selected: frozenset[Id] = field(default_factory=frozenset)
+    misses: Sequence[str] = ()
+    """About selectors that name an object which does not exist."""
 
 
 class Intake:
@@ -76,9 +79,14 @@ class Intake:
             latest = Revision(next(new_resource_snapshots(placement, index, content)).name, index, content)
             seen = replace(seen, latest=latest, revisions={**seen.revisions, latest.name: latest})
         snapshots = dict(seen.override_snapshots) | {(it.metadata.namespace, it.name): it for it in self.overrides}
-        return Start(
-            replace(seen, spreads=spreads, overrides=self.overrides, override_snapshots=snapshots), None, selected
-        )
+        seen = replace(seen, spreads=spreads, overrides=self.overrides, override_snapshots=snapshots)
+        return Start(seen, None, selected, list(self._misses(selection)))
+
+    def _misses(self, selection: Selection) -> Iterator[str]:
+        for topic in sorted(it for it in selection.topics if it.name):
+            if (it := Id(topic.group, topic.kind, topic.namespace, topic.name)) not in self._picture.documents:
+                match = nearest(it.name, (each.name for each in self._picture.documents if each[:3] == it[:3]))
+                yield f"It selects {it}, which does not exist" + (f": did you mean {match}?" if match else "")
 
     def _carrier(self, spread: ReplicaSpread) -> Name | Problem:
         neighbours, placements = self._spreads[spread.metadata.namespace], self._picture.placements.values()

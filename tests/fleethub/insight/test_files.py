@@ -19,6 +19,7 @@ SAVED = {
     "empty documents": f"---\n# nothing\n---\n{CLEAN}---\n\n".encode(),
     "list": yaml.safe_dump(AS_LIST).encode(),
     "json": json.dumps(AS_LIST, indent="\t").encode("utf-8-sig"),
+    "json with 2.0": json.dumps(AS_LIST).replace('Clusters": 2', 'Clusters": 2.0').encode(),
     "json stream": "\n".join(map(json.dumps, OBJECTS)).encode(),
 }
 

@@ -104,6 +104,11 @@ def test_problems_are_named():
     assert "there is no Deployment web" in result.problems[0]
 
 
+def test_a_selector_that_finds_nothing_suggests_a_name():
+    typo = plan_of(at_rest(*FLEET, *app()), app("shpo")[1]).placements[1]
+    assert typo.notes[0] == "It selects Namespace shpo, which does not exist: did you mean shop?"
+
+
 def test_render_applies_overrides_and_shares():
     patch = override(
         "Deployment", "web", "/spec/template/spec/containers/0/image", "${MEMBER-CLUSTER-NAME}:1", "apps", env="prod"
