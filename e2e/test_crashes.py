@@ -2,6 +2,7 @@
 
 from e2e.harness import eventually
 from e2e.objects import MEMBERS, bindings, config_map, namespace, of_placement, pick_fixed, placement, until_available
+from kube.errors import ApiError
 
 COUNT = 120
 
@@ -67,3 +68,48 @@ def test_a_placement_deleted_while_hub_and_agent_are_down_is_removed_when_they_r
     assert member.get("ConfigMap", "settings", name)
     fleet.agents["member-1"].start()
     eventually(lambda: member.get("ConfigMap", "settings", name) is None)
+
+
+def test_a_hiccup_of_the_member_does_not_fail_a_work_that_a_restarted_agent_applies_again(fleet, name):
+    hub, member, agent = fleet.hub, fleet.members["member-1"], fleet.agents["member-1"]
+    hub.apply(namespace(name), config_map(name), placement(name, pick_fixed("member-1")))
+    until_available(hub, name)
+    before = hub.get("Work", f"{name}-work", "fleet-member-member-1")
+    agent.kill()
+    webhook = {
+        "name": "down.example.com",
+        "clientConfig": {"service": {"namespace": name, "name": "absent"}},  # so the API server answers 500
+        "rules": [{"apiGroups": [""], "apiVersions": ["v1"], "resources": ["configmaps"], "operations": ["*"]}],
+        "namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": name}},
+        "sideEffects": "None",
+        "admissionReviewVersions": ["v1"],
+    }
+    kind = "ValidatingWebhookConfiguration"
+    member.apply(
+        {
+            "apiVersion": "admissionregistration.k8s.io/v1",
+            "kind": kind,
+            "metadata": {"name": name},
+            "webhooks": [webhook],
+        }
+    )
+
+    def refused():
+        try:
+            member.apply(config_map(name, "probe"))
+        except ApiError as error:
+            return error.code == 500
+        return False
+
+    eventually(refused)
+    agent.start()
+
+    def passes(status):
+        return agent.metric("fleet_work_processing_requests_total", apply_status=status)
+
+    eventually(lambda: passes("SomeManifestsAreNotApplied") > 1)
+    applied = passes("AllManifestsApplied")
+    member.delete(kind, name)
+    eventually(lambda: passes("AllManifestsApplied") > applied)
+    after = hub.get("Work", f"{name}-work", "fleet-member-member-1")
+    assert after["metadata"]["resourceVersion"] == before["metadata"]["resourceVersion"]

@@ -80,11 +80,9 @@ class ObjectApplier:
         try:
             live = await self.member.client.get(resource, key)
         except ApiError as error:
-            if known and error.transient:  # a failure would open the cluster to a release that is held back
-                raise
             if error.code == 404:  # the kind has gone
                 await self.member.rediscover()
-            return Outcome.failed(it, "FailedToFindObjInMemberCluster", str(error))
+            return Outcome.failed(it, "FailedToFindObjInMemberCluster", str(error), transient=error.transient)
         present = live if live and not live["metadata"].get("deletionTimestamp") else None
         ran = self._has_run(manifest, identity)
         if ran and not present:

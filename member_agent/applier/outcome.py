@@ -25,7 +25,11 @@ class Outcome:
     """The object's, if the Work asks for it."""
     finished: str = ""
     """The digest of a Job that counts as run."""
+    transient: bool = False
+    """The member's API server failed in a way that may pass, and that says nothing about the object."""
 
     @classmethod
-    def failed(cls, identifier: ManifestIdentifier, reason: str, message: str, generation: int = 0) -> "Outcome":
-        return cls(identifier, Verdict("Applied", "False", reason, message), generation=generation)
+    def failed(
+        cls, identifier: ManifestIdentifier, reason: str, message: str, generation: int = 0, *, transient: bool = False
+    ) -> "Outcome":
+        return cls(identifier, Verdict("Applied", "False", reason, message), generation=generation, transient=transient)

@@ -76,7 +76,7 @@ class Attempt:
         try:
             compared = await self._compare(live) if live else _Comparison(MISSING)
         except ApiError as error:
-            return self._failed("FailedToReportDiff", str(error), live)
+            return self._failed("FailedToReportDiff", error, live)
         reason = compared.reason("FoundDiff") if compared.found else "NoDiffFound"
         verdict = Verdict("DiffReported", "True", reason, "It differs" if compared.found else "It does not differ")
         return Result(Outcome(self.identifier, verdict, generation=_generation(live), diffs=compared.found), live)
@@ -86,7 +86,7 @@ class Attempt:
         try:
             compared = await self._compare(live)
         except ApiError as error:
-            return self._failed("FailedToRunDriftDetection" if owned else "FailedToTakeOver", str(error), live)
+            return self._failed("FailedToRunDriftDetection" if owned else "FailedToTakeOver", error, live)
         if not compared.found:
             return None
         where = f"at {compared.found[0].path}"
@@ -129,7 +129,7 @@ class Attempt:
             if live and self._is_changed_job(live, error):
                 await self.client.delete(self.resource, self.key, uid=live["metadata"]["uid"])
                 return await self._write(None)
-            return self._failed("ManifestApplyFailed", str(error), live)
+            return self._failed("ManifestApplyFailed", error, live)
         drifts = (await self._compare(written)).found if self.strategy.comparison_option == "FullComparison" else ()
         return Result(Outcome(self.identifier, APPLIED, drifts=drifts), written)
 
@@ -151,8 +151,9 @@ class Attempt:
         body["metadata"]["uid"] = live["metadata"]["uid"]  # so that we write to the object that we judged
         return keeping_allocations(leaving_the_count(body, live) if self.autoscaled else body, live)
 
-    def _failed(self, reason: str, message: str, live: Json | None) -> Result:
-        return Result(Outcome.failed(self.identifier, reason, self.manifest.redact(message), _generation(live)))
+    def _failed(self, reason: str, cause: str | ApiError, live: Json | None) -> Result:
+        message, transient = self.manifest.redact(str(cause)), isinstance(cause, ApiError) and cause.transient
+        return Result(Outcome.failed(self.identifier, reason, message, _generation(live), transient=transient))
 
 
 def _generation(live: Json | None) -> int:

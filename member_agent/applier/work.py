@@ -29,6 +29,8 @@ FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 0.5, 30
 FIRST_REPORT_SECONDS = 1
 # A look that costs no call while the watches work, and stands in for them while they do not.
 RECHECK_SECONDS = 30
+# A failed cluster gets any release at once, so a hiccup of its API server is not reported as a failure.
+HICCUP_SECONDS = 60
 log = structlog.get_logger()
 
 
@@ -74,14 +76,14 @@ class WorkPass:
         if record != self._applied_works.latest(applied_work).status:
             await self._applied_works.set_status(applied_work, record.to_json())
 
-        waits = [await self._report(outcomes, self._removal(leftovers))]
-        waits += [REPAIR_SECONDS if applier.postponed else RECHECK_SECONDS]
+        waits: list[float | None] = [REPAIR_SECONDS if applier.postponed else RECHECK_SECONDS]
         if leftovers or not all(outcome.applied.holds for outcome in outcomes):
             # By time and not by count, or the passes that watches start would slow the retries down.
             memory.troubled_since = memory.troubled_since or monotonic()
             waits.append(min(FIRST_RETRY_SECONDS + (monotonic() - memory.troubled_since) / 4, LAST_RETRY_SECONDS))
         else:
             memory.troubled_since = None
+        waits.append(await self._report(outcomes, self._removal(leftovers)))
         return min(filter(None, waits))
 
     def _finished_jobs(self, own: AppliedWork) -> dict[Identity, str]:
@@ -146,13 +148,22 @@ class WorkPass:
         work = self._work
         status = work_status(work, outcomes, now(), removal)
         count_pass(status)
-        unreported = not current(work.status.conditions, "Applied", work.metadata.generation)
-        if unreported and (left := self._memory.first_seen + self._grace(status) - monotonic()) > 0:
+        reported = current(work.status.conditions, "Applied", work.metadata.generation)
+        if not reported and (left := self._memory.first_seen + self._grace(status) - monotonic()) > 0:
+            return left
+        if reported and reported.status == "True" and (left := self._patience_with(outcomes)) > 0:
             return left
         if status != work.status:
             await self._works.set_status(work, status.to_json())
             log.info("reported", generation=work.metadata.generation, state=status.conditions[-1].reason)
         return None
+
+    def _patience_with(self, outcomes: Sequence[Outcome]) -> float:
+        """For how much longer these failures count as a hiccup."""
+        failures, since = [it for it in outcomes if not it.applied.holds], self._memory.troubled_since
+        return (
+            since + HICCUP_SECONDS - monotonic() if since and failures and all(it.transient for it in failures) else 0
+        )
 
     def _grace(self, status: WorkStatus) -> float:
         """For how long this first report on a generation is likely to be outdated at once."""
