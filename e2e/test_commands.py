@@ -29,7 +29,7 @@ def assert_one_line(done, text):
         (None, "is not a file"),
         ("users: [{user: {token: hunter2}\n", "not valid YAML at line 2"),
         ("", "does not hold clusters"),
-        ("current-context: gone\ncontexts: []\n", "gone"),
+        ("current-context: gone\ncontexts: []\n", "has no context gone: `kubectl config get-contexts`"),
     ],
     ids=["missing", "not-yaml", "empty", "no-context"],
 )

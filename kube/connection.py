@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -54,6 +55,8 @@ def _cause(error: Exception) -> str:
         return f"it is not valid YAML at line {error.problem_mark.line + 1}"
     if isinstance(error, UnicodeError):
         return "it is not UTF-8 text"
+    if missing := re.search(r"Expected object with name (.+) in .*/(context|cluster)s list", str(error)):
+        return f"it has no {missing[2]} {missing[1]}: `kubectl config get-{missing[2]}s` lists those that it has"
     if isinstance(error, ConfigException | OSError):
         return str(error).partition("{")[0].strip().splitlines()[0]
     return "it does not hold clusters, users and contexts as kubectl writes them"
