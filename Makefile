@@ -10,9 +10,10 @@ COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-ver
 demo: .venv/has-local
 	$(BIN)/fleethub demo
 
-# The end-to-end tests mostly wait, so three run side by side, each on a fleet of its own.
+# Three files run side by side. They start hundreds of our processes, and GOGC saves the API servers time.
 test: .venv/has-dev
-	$(BIN)/pytest --numprocesses 3 --dist loadfile
+	$(BIN)/python -m compileall -q apis kube hub member_agent fleethub
+	GOGC=400 $(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder
 
 # Needs Docker and kind.
 e2e-kind: .venv/has-dev

@@ -9,6 +9,7 @@ import pytest
 
 from e2e.harness import providers
 from e2e.harness.choice import chosen_fleet, provider_name
+from fleethub.local.control_plane import CONTROLLERS
 from fleethub.local.errors import LocalFleetError
 from fleethub.manifests import manifests_for
 
@@ -74,7 +75,9 @@ def _api_servers(tmp_path_factory):
         def start(crds=None, controllers=False):
             manifests = manifests_for(crds) if crds else ()
             path = tmp_path_factory.mktemp("bare")
-            return stack.enter_context(providers.bare_cluster(path, manifests, controllers=controllers))
+            return stack.enter_context(
+                providers.bare_cluster(path, manifests, controllers=CONTROLLERS if controllers else "")
+            )
 
         yield start
 

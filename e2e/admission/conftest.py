@@ -23,7 +23,7 @@ def printed_manifests():
 def _hub_without_policies(tmp_path_factory):
     """The controller manager is what type-checks policies."""
     crds = [obj for obj in manifests_for("hub") if obj["kind"] == "CustomResourceDefinition"]
-    with providers.bare_cluster(tmp_path_factory.mktemp("admission"), crds, controllers=True) as cluster:
+    with providers.bare_cluster(tmp_path_factory.mktemp("admission"), crds, controllers="*") as cluster:
         cluster.apply(manifest("v1", "Namespace", "fleet-system"))
         yield cluster
 

@@ -61,7 +61,9 @@ def hub_only_fleet(path: Path, hub_flags: Sequence[str]) -> Iterator[HubOnlyFlee
 
 
 @contextmanager
-def bare_cluster(path: Path, manifests: Sequence[Json], *, controllers: bool) -> Iterator[Cluster]:
+def bare_cluster(path: Path, manifests: Sequence[Json], *, controllers: str) -> Iterator[Cluster]:
+    """`controllers` is the controller manager's flag of that name. Without any it is not started."""
+
     async def start(directory: FleetDirectory) -> None:
         with directory.starting():
             await install_binaries(print)
@@ -70,7 +72,7 @@ def bare_cluster(path: Path, manifests: Sequence[Json], *, controllers: bool) ->
             plane = ControlPlane(directory, etcd, "bare")
             await plane.start_api_server(manifests)
             if controllers:
-                await plane.start_controller_manager()
+                await plane.start_controller_manager(controllers)
 
     with _stopped_afterwards(path) as directory:
         run(start(directory))

@@ -10,7 +10,7 @@ from typing import TypeVar
 from kube.resource import Json
 
 T = TypeVar("T")
-POLL_SECONDS = 0.1
+FIRST_POLL_SECONDS, LAST_POLL_SECONDS = 0.05, 0.25
 
 
 def eventually(check: Callable[[], T], timeout: float = 30) -> T:
@@ -20,7 +20,7 @@ def eventually(check: Callable[[], T], timeout: float = 30) -> T:
     Looking into what is not there yet, as in `get(...)["status"]`, counts as not holding.
     """
     __tracebackhide__ = True
-    deadline = monotonic() + timeout
+    deadline, pause = monotonic() + timeout, FIRST_POLL_SECONDS
     while True:
         try:
             value = check()
@@ -33,7 +33,8 @@ def eventually(check: Callable[[], T], timeout: float = 30) -> T:
                 return value
             if monotonic() > deadline:
                 raise AssertionError(f"still {value!r} after {timeout} s")
-        sleep(POLL_SECONDS)
+        sleep(pause)
+        pause = min(pause * 1.5, LAST_POLL_SECONDS)
 
 
 def _returns_nothing(check: Callable[[], object]) -> bool:

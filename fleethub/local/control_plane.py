@@ -15,6 +15,9 @@ from kube.discovery import discover
 from kube.errors import KubeError
 from kube.resource import SERVICE_ACCOUNTS, Json, Key
 
+# Simulated nodes send no heartbeats. Type-checking our admission policies takes 15 s of CPU, and only adds warnings.
+CONTROLLERS = "*,-node-lifecycle-controller,-validatingadmissionpolicy-status-controller"
+
 
 class ControlPlane:
     def __init__(self, directory: FleetDirectory, etcd: Etcd, name: str, number: int = 0) -> None:
@@ -59,7 +62,7 @@ class ControlPlane:
             await apply_all(client, manifests)
             await self._api_server.until("serve the CRDs", lambda: _serves_crds(client, manifests))
 
-    async def start_controller_manager(self) -> None:
+    async def start_controller_manager(self, controllers: str = CONTROLLERS) -> None:
         """Its garbage collector looks for new kinds only every 30 s, so install CRDs first."""
         self._controller_manager.start(
             [
@@ -67,7 +70,7 @@ class ControlPlane:
                 f"--kubeconfig={self.credentials.kubeconfig}",
                 "--secure-port=0",
                 "--leader-elect=false",
-                "--controllers=*,-node-lifecycle-controller",  # simulated nodes send no heartbeats
+                f"--controllers={controllers}",
                 "--kube-api-qps=500",
                 "--kube-api-burst=1000",
                 f"--root-ca-file={self._authority.certificate}",

@@ -34,7 +34,7 @@ class Etcd:
             *self._tls_flags("--peer-"),
             "--logger=zap",
             "--unsafe-no-fsync",  # the data need not outlive the machine
-            "--experimental-watch-progress-notify-interval=5s",  # keeps the API servers' watch caches current
+            "--experimental-watch-progress-notify-interval=60s",  # keeps the API servers' watch caches current
         ]
         architecture = platform.machine().replace("aarch64", "arm64")
         self._process.start(command, ETCD_UNSUPPORTED_ARCH=architecture)  # 3.4 runs on Arm only when told to
