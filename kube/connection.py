@@ -6,6 +6,7 @@ import re
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 import structlog
@@ -76,6 +77,8 @@ class Connection:
     async def load(self) -> None:
         self._loaded_at, self._refused = time.monotonic(), False
         config = await self.credentials.load()
+        # Left to itself, aiohttp looks for a proxy and a .netrc on every call, in threads.
+        config.trust_env, config.proxy = False, config.proxy or _proxy_for(URL(config.host or ""))
         try:
             authority, *client = (_read(file) for file in (config.ssl_ca_cert, config.cert_file, config.key_file))
             tls = (authority, *client, config.verify_ssl, config.tls_server_name, config.proxy)
@@ -119,6 +122,10 @@ class Connection:
     async def close(self) -> None:
         for transport in self._transports:
             await transport.close()
+
+
+def _proxy_for(server: URL) -> str | None:
+    return None if proxy_bypass(server.host or "") else getproxies().get(server.scheme)
 
 
 def _read(file: str | None) -> str:
