@@ -18,13 +18,17 @@ from kube.connection import Credentials
 from kube.discovery import require_kinds
 from kube.process import Serving, serve
 from kube.tasks import run_together
+from kube.turns import Turns
+
+WRITES_AT_ONCE = 16
 
 
 class HubAgent:
     def __init__(self, client: Client, membership_client: Client, settings: Settings) -> None:
         self._caches, self._catalog = Caches(client), Catalog(client, settings.propagation)
-        self._membership = MembershipController(membership_client, self._caches, settings)
-        self._placements = PlacementController(client, self._caches, self._catalog, settings)
+        turns = Turns(WRITES_AT_ONCE)
+        self._membership = MembershipController(membership_client, self._caches, settings, lambda: turns.all_taken)
+        self._placements = PlacementController(client, self._caches, self._catalog, turns, settings)
         namespace = settings.profile_namespace
         self._exports = [ProfileController(client, self._caches.members, namespace)] if namespace else []
         REGISTRY.register(FleetCollector(self._caches))

@@ -44,7 +44,7 @@ class Objects(Informer[M]):
         await self.set_fields(key(obj), obj.metadata.uid, {"/status": status}, "status")
 
     async def replace_status(self, obj: M, status: Json) -> None:
-        """For an object that nobody else writes. It costs the API server less than a patch."""
+        """It costs the API server less than a patch, and conflicts with any write that the cache has not seen."""
         metadata = key(obj)._asdict() | {"resourceVersion": obj.metadata.resource_version}
         body = {"apiVersion": api_version(self.kind), "kind": self.kind.kind, "metadata": metadata, "status": status}
         self.wrote(await self.client.replace(self.kind, body, "status"))

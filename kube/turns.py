@@ -13,6 +13,10 @@ class Turns:
         self._waiting: list[tuple[float, int, asyncio.Future[None]]] = []
         self._arrivals = count()
 
+    @property
+    def all_taken(self) -> bool:
+        return not self._free
+
     @asynccontextmanager
     async def turn(self, urgency: float) -> AsyncIterator[None]:
         """Of equally urgent waiters, the first to come goes first."""

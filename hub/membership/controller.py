@@ -1,6 +1,6 @@
 """The reconcile of one MemberCluster."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from time import monotonic
 
 from apis.cluster import MemberCluster, MemberReport
@@ -10,7 +10,7 @@ from apis.names import Finalizer, Label, member_namespace
 from hub.caches import Caches
 from hub.membership.objects import name_fault
 from hub.membership.provision import Provision, its_member
-from hub.membership.status import READY, Pulse, member_status, not_ready, report_of, seconds_to_silence
+from hub.membership.status import READY, Pulse, can_wait, member_status, not_ready, report_of, seconds_to_silence
 from hub.metrics import JOINS, LEAVES
 from hub.settings import Settings
 from kube.client import Client
@@ -27,7 +27,9 @@ NAMESPACE_POLL_SECONDS = 2
 
 
 class MembershipController:
-    def __init__(self, client: Client, caches: Caches, settings: Settings) -> None:
+    def __init__(self, client: Client, caches: Caches, settings: Settings, busy: Callable[[], bool]) -> None:
+        """`busy` says whether placements are writing as much as they may."""
+        self._busy = busy
         self._members, self._reports, self._settings = caches.members, caches.reports, settings
         self._events = Recorder(client, "member-cluster-controller")
         self._provision = Provision(client, caches.reports, self._events)
@@ -122,6 +124,8 @@ class MembershipController:
             least = self._settings.unhealthy_threshold
             left = seconds_to_silence(member, pulse, self._reports.listening_since, least, monotonic())
         status = member_status(member, report, ready, pulse, left == 0, now())
+        if status == member.status or (self._busy() and can_wait(member, status)):
+            return left or None
         if patch := difference(member.status.to_json(), status.to_json()):
             await self._members.merge(Key("", member.name), {"status": patch}, "status")
         for condition in status.conditions[:3]:

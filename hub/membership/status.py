@@ -9,6 +9,8 @@ from apis.conditions import Condition, Verdict, find, stamp
 MISSED_BEATS = 3
 # A heartbeat's time is believed if it is this close to the hub's.
 CLOCK_TOLERANCE = timedelta(seconds=30)
+# A copied heartbeat may grow this old, which is well within the five minutes for which it keeps a member eligible.
+STALEST_COPY = timedelta(seconds=200)
 
 READY = Verdict("ReadyToJoin", "True", "MemberClusterReadyToJoin", "The member's namespace and rights are in place")
 
@@ -79,6 +81,26 @@ def member_status(
         properties=report.properties,
         resource_usage=report.resource_usage,
         namespaces=report.namespaces,
+    )
+
+
+def can_wait(member: MemberCluster, status: MemberClusterStatus) -> bool:
+    """Whether the status differs from the stored one in its times alone, and the next heartbeat is soon enough."""
+    copied, latest = (it.member_agent and it.member_agent.last_received_heartbeat for it in (member.status, status))
+    period = timedelta(seconds=member.spec.heartbeat_period_seconds)
+    if not (copied and latest and copied < latest <= copied + STALEST_COPY - period):
+        return False
+    return _untimed(status) == _untimed(member.status)
+
+
+def _untimed(status: MemberClusterStatus) -> tuple[object, ...]:
+    usage = status.resource_usage
+    return (
+        status.conditions,
+        [(agent.type, agent.conditions) for agent in status.agent_status],
+        {name: entry.value for name, entry in status.properties.items()},
+        (usage.capacity, usage.allocatable, usage.available),
+        status.namespaces,
     )
 
 

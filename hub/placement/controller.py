@@ -39,12 +39,11 @@ from kube.tasks import run_together
 from kube.turns import Turns
 
 WORKERS = 16
-WRITES_AT_ONCE = 16
 GATHER_SECONDS = 0.05
 
 
 class PlacementController:
-    def __init__(self, client: Client, caches: Caches, catalog: Catalog, settings: Settings) -> None:
+    def __init__(self, client: Client, caches: Caches, catalog: Catalog, turns: Turns, settings: Settings) -> None:
         self._memories: dict[Key, Memory] = defaultdict(Memory)
         self._controller = controller = Controller("placement", self._reconcile, workers=WORKERS, urgency=self._urgency)
         events = Recorder(client, "placement-controller")
@@ -61,7 +60,7 @@ class PlacementController:
             selection_interests=Interests(),
             fleet_interests=Interests(),
             override_users=Interests(),
-            turns=Turns(WRITES_AT_ONCE),
+            turns=turns,
         )
         users = self._hub.override_users
         self._overrides = OverrideController(caches, events, lambda snapshot: bool(users.concerned([snapshot])))

@@ -1,7 +1,7 @@
 import pytest
 
 from hub.membership import objects
-from hub.membership.status import READY, Pulse, member_status, report_of, seconds_to_silence
+from hub.membership.status import READY, Pulse, can_wait, member_status, report_of, seconds_to_silence
 from tests.builders import NOW, after, agent, condition, member, reasons
 
 
@@ -110,3 +110,26 @@ def test_deleting_a_member_asks_it_to_leave(metadata, state):
 
 def test_a_name_must_fit_in_a_namespaces():
     assert [bool(objects.name_fault(name)) for name in ("a" * 50, "a" * 51, "a.b")] == [False, True, True]
+
+
+def free(cpu, seconds):
+    return {"resourceUsage": {"available": {"cpu": cpu}, "observationTime": after(seconds).isoformat()}}
+
+
+@pytest.mark.parametrize(
+    ("reported", "silent", "period", "waits"),
+    [
+        (member(agent(beat=after(60)), **free("1", 60)), False, 60, True),
+        (member(agent(beat=after(120)), **free("1", 120)), False, 60, True),
+        (member(agent(beat=after(180)), **free("1", 180)), False, 60, False),
+        (member(agent(beat=after(120)), **free("1", 120)), False, 120, False),
+        (member(agent(beat=after(60)), **free("2", 60)), False, 60, False),
+        (member(agent(beat=after(60), healthy="False"), **free("1", 60)), False, 60, False),
+        (member(agent(beat=after(60)), **free("1", 60)), True, 60, False),
+    ],
+    ids=["plain", "second", "third", "slow-member", "capacity", "health", "silence"],
+)
+def test_only_a_heartbeat_without_news_can_wait_and_not_for_long(reported, silent, period, waits):
+    first = member(agent(), spec={"heartbeatPeriodSeconds": period}, **free("1", 0))
+    stored = first.model_copy(update={"status": status_of(first)})
+    assert can_wait(stored, status_of(reported, stored, silent)) is waits
