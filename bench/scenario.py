@@ -10,7 +10,7 @@ from apis.kinds import CLUSTER_SCOPED
 from apis.placement import ClusterResourcePlacement
 from apis.work import Work
 from bench import workload
-from bench.figures import Figures, placement_writes
+from bench.figures import Figures
 from bench.floor import Floor
 from bench.meters import cpu_seconds, peak_megabytes
 from fleethub.local.applying import apply_all
@@ -120,7 +120,7 @@ class Scenario:
             await asyncio.sleep(QUIET_SECONDS)
             before, used = counts, cpu_seconds(self.hub) - cpu
             counts, cpu = await read_request_counts(self.client), cpu + used
-            return not placement_writes(counts - before).total and used < BUSY_CPU_SHARE * QUIET_SECONDS
+            return not (counts - before).writes().without_pulses().total and used < BUSY_CPU_SHARE * QUIET_SECONDS
 
         await self._until(quiet, every=0)
         return counts

@@ -13,7 +13,6 @@ from soak.workloads import OVERRIDDEN_KEY, PLACED_KINDS, PLACEMENTS, RELEASES, S
 
 PLACEMENT = "ClusterResourcePlacement"
 # Leases and heartbeats go on for good.
-_PULSES = {("leases", ""), ("internalmemberclusters", "status"), ("memberclusters", "status")}
 
 
 def differences(state: State, members: Sequence[str]) -> Iterator[str]:
@@ -38,8 +37,7 @@ def differences(state: State, members: Sequence[str]) -> Iterator[str]:
 
 
 def needless_writes(served: RequestCounts) -> Counter[str]:
-    writes = served.writes().counts.items()
-    return Counter({str(it): count for it, count in writes if (it.resource, it.subresource) not in _PULSES})
+    return Counter({str(it): count for it, count in served.writes().without_pulses().counts.items()})
 
 
 def _on_the_hub(state: State, placement: Json, picked: Sequence[str]) -> Iterator[str]:

@@ -10,6 +10,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from kube.client import Client
 
 WRITE_VERBS = frozenset({"POST", "PUT", "PATCH", "APPLY", "DELETE", "DELETECOLLECTION"})
+_PULSES = {("leases", ""), ("memberclusters", "status"), ("internalmemberclusters", "status")}
 
 
 class Request(NamedTuple):
@@ -50,6 +51,11 @@ class RequestCounts:
     def writes(self) -> "RequestCounts":
         """Refused ones included."""
         return RequestCounts(Counter({each: count for each, count in self.counts.items() if each.verb in WRITE_VERBS}))
+
+    def without_pulses(self) -> "RequestCounts":
+        """Leases and heartbeats are written even at rest."""
+        kept = {it: count for it, count in self.counts.items() if (it.resource, it.subresource) not in _PULSES}
+        return RequestCounts(Counter(kept))
 
     @property
     def total(self) -> int:

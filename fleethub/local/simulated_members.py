@@ -1,5 +1,6 @@
 """Members without clusters, for tests and benchmarks at scale. They answer as agents do, and apply nothing."""
 
+import random
 from collections.abc import Iterable, Mapping
 
 from apis.cluster import MEMBER_AGENT, AgentStatus, InternalMemberCluster, MemberCluster, MemberReport
@@ -17,7 +18,7 @@ from kube.store import Change
 from kube.tasks import for_each, run_together
 
 HEARTBEAT_SECONDS = 60
-WORKERS = 8
+WORKERS = 16
 
 _JOINED = Verdict("Joined", "True", "InternalMemberClusterJoined", "simulated")
 _LEFT = Verdict("Joined", "False", "InternalMemberClusterLeft", "simulated")
@@ -36,6 +37,7 @@ class SimulatedMembers:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._namespaces: set[str] = set()
+        self._beating: set[Key] = set()
         self._members = Objects(client, InternalMemberCluster.api, InternalMemberCluster.model_validate)
         self._works = Objects(client, Work.api, Work.model_validate)
 
@@ -74,14 +76,17 @@ class SimulatedMembers:
         conditions = stamp(verdicts, before.conditions if before else (), member.metadata.generation, now())
         agent = AgentStatus(type=MEMBER_AGENT, conditions=conditions, last_received_heartbeat=now())
         await self._members.set_status(member, MemberReport(agent_status=(agent,)).to_json())
-        return None if leaving else member.spec.heartbeat_period_seconds
+        # Real members start at different times, so they do not beat together.
+        share = random.uniform(0.95, 1.05) if key in self._beating else random.random()
+        self._beating.add(key)
+        return None if leaving else member.spec.heartbeat_period_seconds * share
 
     async def _answer(self, key: Key, served: Discovery) -> None:
         work = self._works.get(key)
         if work and work.deleting:
             await self._works.drop_finalizers(work, {Finalizer.WORK})
         elif work and not current(work.status.conditions, "Applied", work.metadata.generation):
-            await self._works.set_status(work, all_available(work, served).to_json())
+            await self._works.replace_status(work, all_available(work, served).to_json())
 
 
 def all_available(work: Work, served: Discovery) -> WorkStatus:
