@@ -58,11 +58,11 @@ def judge(cluster: str, standing: Standing, now: datetime) -> Judgement:
         return _executed("The binding was already being deleted")
     if not binding.delivered:
         return _blocked("Nothing has been delivered to the cluster yet")
-    if _has_failed(binding, standing.fleet.get(cluster), now) or only_compares(binding):
+    live, works = live_by_cluster(standing.bindings), by_cluster(it for it in standing.works if not it.deleting)
+    if _has_failed(binding, works[cluster], standing.fleet.get(cluster), now) or only_compares(binding):
         return _executed("The placement serves nothing on the cluster, so no budget applies", binding)
     if standing.budget is None:
         return _executed("The placement has no disruption budget", binding)
-    live, works = live_by_cluster(standing.bindings), by_cluster(it for it in standing.works if not it.deleting)
     available = sum(_is_available(each, works[name], standing.fleet.get(name)) for name, each in live.items())
     needed = _needed(standing.budget, policy)
     if isinstance(needed, str):
@@ -85,13 +85,19 @@ def _needed(budget: DisruptionBudget, policy: Policy) -> int | str:
 
 def _is_available(binding: Binding, works: Collection[WorkRecord], cluster: Cluster | None) -> bool:
     stored = current(binding.status.conditions, "Available", binding.metadata.generation)
-    reports = [stored, *(work.current(work.available) for work in works)]
-    return bool(cluster and not cluster.out_of_reach and works) and all(it and it.status == "True" for it in reports)
+    return bool(cluster and not cluster.out_of_reach and stored and stored.status == "True") and _serving(works)
 
 
-def _has_failed(binding: Binding, cluster: Cluster | None, now: datetime) -> bool:
+def _serving(works: Collection[WorkRecord]) -> bool:
+    reports = [work.current(work.available) for work in works]
+    return bool(reports) and all(it and it.status == "True" for it in reports)
+
+
+def _has_failed(binding: Binding, works: Collection[WorkRecord], cluster: Cluster | None, now: datetime) -> bool:
     if cluster is None or cluster.out_of_reach:
         return True
+    if _serving(works):  # a release that cannot be made leaves the one before it running
+        return False
     for condition in binding.status.conditions:
         if condition.status == "False" and condition.observed_generation == binding.metadata.generation:
             passing = condition.reason in ("ApplyInProgress", "NotAllWorkAreAvailable")

@@ -7,11 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from apis.binding import BindingStatus
 from apis.evictions import DisruptionBudget
 from hub.evictions import Standing, judge
 from hub.scheduler.cluster import Trouble
 from hub.works.record import WorkRecord
-from tests.builders import NOW, after, numbered, pick_all, pick_fixed, pick_n, reasons
+from tests.builders import NOW, after, condition, numbered, pick_all, pick_fixed, pick_n, reasons
 from tests.hub.passes import Passes
 
 A, B, C = THREE = numbered(3)
@@ -82,6 +83,16 @@ def test_no_budget_protects_a_cluster_that_failed_or_only_compares():
     assert [verdict(standing(fleet, NOTHING_MAY_GO), it) for it in (A, B)] == [EXECUTED, BLOCKED]
     comparing = placed(strategy={"applyStrategy": {"type": "ReportDiff"}})
     assert verdict(standing(comparing, NOTHING_MAY_GO)) == EXECUTED
+
+
+@pytest.mark.parametrize("stage", ["Overridden", "WorkSynchronized"])
+def test_the_budget_protects_a_cluster_that_still_serves_though_its_next_release_cannot_be_made(stage):
+    fleet = placed()
+    binding = fleet.bindings[A]
+    failed = {"conditions": [condition(stage, "False", generation=binding.metadata.generation)]}
+    fleet.bindings[A] = binding.model_copy(update={"status": BindingStatus.model_validate(failed)})
+    found = standing(fleet, NOTHING_MAY_GO)
+    assert [verdict(it) for it in (found, replace(found, works=[]))] == [BLOCKED, EXECUTED]
 
 
 @pytest.mark.parametrize("applied", [False, True], ids=["applying", "not-yet-available"])
