@@ -52,10 +52,10 @@ class Release(NamedTuple):
         return self._replace(labels=orjson.dumps(read, option=orjson.OPT_SORT_KEYS).decode())
 
     @property
-    def override_names(self) -> Iterator[tuple[str, str]]:
-        """Namespace and name, in the order in which they are used."""
-        yield from (("", name) for name in self.cluster_overrides)
-        yield from ((it.namespace, it.name) for it in self.overrides)
+    def override_names(self) -> list[tuple[str, str]]:
+        """Namespace and name, in the order of use. A snapshot's index is left out, or an edit could change it."""
+        names = [("", name) for name in self.cluster_overrides] + [(it.namespace, it.name) for it in self.overrides]
+        return sorted(names, key=lambda it: (it[0], it[1].rpartition("-")[0]))
 
     def bind(self, binding: Binding) -> Binding:
         if binding.spec.state == BindingState.BOUND and Release.of(binding) == self:

@@ -67,6 +67,12 @@ def test_a_snapshot_stands_only_for_the_same_override_with_the_same_spec():
     assert current_snapshot(override(uid="created-again"), [first]) is None
 
 
+@pytest.mark.parametrize("edits", [0, 3])
+def test_editing_an_override_does_not_change_its_turn(edits):
+    release = Release.for_cluster("web-0-snapshot", [snapshot(name="web-2"), snapshot(name="web", index=edits)], {})
+    assert release.override_names == [("shop", f"web-{edits}"), ("shop", "web-2-0")]
+
+
 def test_a_release_lists_what_matches_the_cluster_in_order():
     snapshots = [
         snapshot(name="a", namespace="z"),
