@@ -50,6 +50,11 @@ class Target:
         return any(share.replicas for share in self.shares.values())
 
     @property
+    def promises_anew(self) -> bool:
+        """Whether writing the binding may add to the free resources that are claimed."""
+        return self.wanted is not self.stored and any(share.promise for share in self.shares.values())
+
+    @property
     def failed_over(self) -> bool:
         return self.wanted is not None and Annotation.FAILED_OVER in self.wanted.metadata.annotations
 

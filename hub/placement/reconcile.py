@@ -1,7 +1,7 @@
 """One pass over one placement: observe, decide, write the difference. It decides nothing itself."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import AsyncExitStack
 from time import monotonic
 
 from apis.meta import now
@@ -128,14 +128,17 @@ class Pass:
     async def _place(self, *, rolling: bool) -> None:
         """Without `rolling`, what clusters already have is kept up and nothing new is sent."""
         hub, revisions = self._hub, await self._revisions()
-        claims_resources = any(workload.requests for workload in self._spreads.workloads)
-        async with hub.promises.lock if claims_resources else nullcontext():
+        async with AsyncExitStack() as claiming:
+            if any(workload.requests for workload in self._spreads.workloads):
+                await claiming.enter_async_context(hub.promises.lock)
             seen = self._observe(revisions, rolling=rolling)
             with timed_scheduling():
                 decision = decide(hub.framework, seen, now(), self._memory.rendered)
             self._memory.rendered = decision.rendered
             hub.fleet_interests.declare(self._key, fleet_topics(hub.framework, seen, decision))
             hub.override_users.declare(self._key, _overrides_wanted(seen, decision))
+            if not any(target.promises_anew for target in decision.targets):
+                await claiming.aclose()
             delivery, urgency = Delivery(self._caches.bindings, hub.caches.works), self._memory.edited_at
             failures, wait = await delivery.deliver(decision.targets, lambda: hub.turns.turn(urgency))
         self._waits += decision.seconds_to_next_step, wait
