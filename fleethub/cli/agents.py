@@ -1,13 +1,12 @@
 """`fleethub hub` and `fleethub member`. Every flag can also come from a FLEETHUB_* variable."""
 
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from apis.names import SYSTEM_NAMESPACE
-from fleethub.cli.values import duration
+from fleethub.cli.values import duration, member_name
 
 if TYPE_CHECKING:
     from kube.process import Serving
@@ -112,7 +111,7 @@ def hub(
 
 
 def member(
-    name: Annotated[str, flag("name", "The name of this cluster's MemberCluster on the hub.")],
+    name: Annotated[str, flag("name", "The name of this cluster's MemberCluster on the hub.", callback=member_name)],
     hub_kubeconfig: Annotated[Path, flag("hub-kubeconfig", "The kubeconfig for the hub.")],
     kubeconfig: Kubeconfig = None,
     context: Context = None,
@@ -127,8 +126,6 @@ def member(
     from kube.process import run_until_signalled
     from member_agent.agent import run_member
 
-    if not re.fullmatch(r"[a-z0-9]([-a-z0-9]{0,48}[a-z0-9])?", name):
-        raise typer.BadParameter("use at most 50 lower-case letters, digits and '-'", param_hint="--name")
     serving = _serving(listen, namespace, None if no_leader_elect else "fleethub-member", lease_seconds, log_level)
     credentials = Credentials(kubeconfig, context)
     run_until_signalled(run_member(name, Credentials(hub_kubeconfig), credentials, serving, namespace))

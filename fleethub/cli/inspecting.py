@@ -14,6 +14,7 @@ import typer
 
 from fleethub.cli.agents import flag
 from fleethub.cli.kubectl import credentials
+from fleethub.cli.values import INTERRUPTED
 
 if TYPE_CHECKING:
     from fleethub.insight.live.listings import Listing
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
     from kube.client import Client
 
 T = TypeVar("T")
-INTERRUPTED = 130
 _AS_THE_HUB = {"rich_help_panel": "Give these as the hub has them"}
 
 Output = Annotated[Literal["json", "yaml"] | None, typer.Option("--output", "-o", help="Print data in place of text.")]

@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from fleethub.cli.kubectl import DEFAULT_KUBECONFIG, Kubeconfig, credentials
-from fleethub.cli.values import duration
+from fleethub.cli.values import INTERRUPTED, duration, member_name
 
 if TYPE_CHECKING:
     from kube.tasks import Job
 
-INTERRUPTED = 130
 # The join's other steps depend on these.
 _OWN_VALUES = {
     "config.memberClusterName": "it is NAME",
@@ -23,13 +22,7 @@ _OWN_VALUES = {
 }
 
 
-def _member_name(name: str) -> str:
-    if not re.fullmatch(r"[a-z0-9]([-a-z0-9]{0,48}[a-z0-9])?", name):
-        raise typer.BadParameter("use at most 50 lower-case letters, digits and '-', with no '-' at either end")
-    return name
-
-
-Name = Annotated[str, typer.Argument(help="The name of the MemberCluster.", callback=_member_name)]
+Name = Annotated[str, typer.Argument(help="The name of the MemberCluster.", callback=member_name)]
 HubContext = Annotated[str, typer.Option(help="The hub's context in the kubeconfig.")]
 Timeout = Annotated[Any, typer.Option(help="How long to wait.", parser=duration, metavar="DURATION")]
 

@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from fleethub.cli.values import INTERRUPTED
+
 if TYPE_CHECKING:
     from kube.tasks import Job
 
 DEFAULT_DIRECTORY = Path("~/.fleethub")
-INTERRUPTED = 130
 
 Directory = Annotated[Path, typer.Option("--dir", help="Where the fleet keeps its kubeconfig, logs and state.")]
 

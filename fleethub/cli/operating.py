@@ -8,12 +8,12 @@ import typer
 
 from apis.durations import parse_duration
 from fleethub.cli.kubectl import credentials
+from fleethub.cli.values import INTERRUPTED
 from kube.errors import ApiError, KubeError
 
 if TYPE_CHECKING:
     from kube.client import Client
 
-INTERRUPTED = 130
 DEFAULT_TIMEOUT = "5m"
 
 

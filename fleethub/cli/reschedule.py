@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from apis.names import Annotation
-from fleethub.cli.kubectl import DEFAULT_KUBECONFIG, Context, Kubeconfig, Namespace, credentials
+from fleethub.cli.kubectl import DEFAULT_KUBECONFIG, Context, Kubeconfig, Namespace
+from fleethub.cli.operating import on_hub
 from kube.errors import ApiError, KubeError
 
 if TYPE_CHECKING:
     from apis.placement import Placement
-    from kube.connection import Credentials
+    from kube.client import Client
 
-INTERRUPTED = 130
 _PICKS = {
     "PickAll": "The hub checks every member against the policy afresh, and drops those that fail it or are out.",
     "PickN": "The hub picks its clusters afresh. A present pick stays unless it is out or another ranks higher.",
@@ -28,38 +28,28 @@ def reschedule(
     context: Context = None,
 ) -> None:
     """Ask for one fresh decision on a placement's clusters and shares, as after a failover."""
-    from kube.process import run_until_signalled
-
     if not placement:
         raise typer.BadParameter("it is empty", param_hint="PLACEMENT")
 
-    async def run() -> None:
-        typer.echo(_outlook(await _ask(credentials(kubeconfig, context), namespace, placement)))
+    async def run(client: "Client") -> None:
+        typer.echo(_outlook(await _ask(client, namespace, placement)))
 
-    if not run_until_signalled(run()):
-        raise typer.Exit(INTERRUPTED)
+    on_hub(kubeconfig, context, run)
 
 
-async def _ask(hub: "Credentials", namespace: str, name: str) -> "Placement":
+async def _ask(client: "Client", namespace: str, name: str) -> "Placement":
     from apis.kinds import family_in
-    from kube.client import connect
     from kube.resource import Key
 
     model, key = family_in(namespace).placement, Key(namespace, name)
-    async with connect(hub) as client:
-        try:
-            placement = model.model_validate(
-                await client.merge(
-                    model.api, key, {"metadata": {"annotations": {Annotation.RESCHEDULE: secrets.token_hex(8)}}}
-                )
-            )
-        except ApiError as error:
-            if error.missing:
-                hint = "leave out -n for a ClusterResourcePlacement" if namespace else "add -n for a ResourcePlacement"
-                raise KubeError(f"there is no {model.api.kind} {key}: check the name, or {hint}") from error
-            if error.code == 404:
-                raise KubeError(f"{client.connection.host} is no hub: choose the hub with --context") from error
+    request = {"metadata": {"annotations": {Annotation.RESCHEDULE: secrets.token_hex(8)}}}
+    try:
+        placement = model.model_validate(await client.merge(model.api, key, request))
+    except ApiError as error:
+        if not error.missing:
             raise
+        hint = "leave out -n for a ClusterResourcePlacement" if namespace else "add -n for a ResourcePlacement"
+        raise KubeError(f"there is no {model.api.kind} {key}: check the name, or {hint}") from error
     if placement.deleting:
         raise KubeError(f"{model.api.kind} {key} is being deleted, so nothing is rescheduled")
     return placement

@@ -3,11 +3,11 @@
 from enum import StrEnum
 
 from apis.binding import Binding
-from apis.conditions import Verdict, find
+from apis.conditions import find
 from hub.scheduler.cluster import Cluster
 from hub.status.binding import ClusterState
 from hub.status.chain import Chain, cluster_chain
-from hub.works.progress import last_known
+from hub.works.progress import awaited, last_known
 
 
 class Phase(StrEnum):
@@ -56,7 +56,7 @@ def phase_of(binding: Binding, cluster: Cluster | None) -> tuple[Phase, str]:
         stop = progress.chain[-1]
         if stop.type == "Available" and progress.failures:
             return Phase.UNAVAILABLE, stop.message
-        if not _awaited(stop):
+        if not awaited(stop):
             return Phase.FAILED, stop.message
     if differing := (*progress.findings.drifted, *progress.findings.diffed):
         more = f" and {len(differing) - 1} more differ" if len(differing) > 1 else " differs"
@@ -71,11 +71,6 @@ def member_trouble(cluster: Cluster) -> str:
     if cluster.trouble:
         return "Its agent has stopped reporting" if cluster.trouble.silent else "Its agent reports that it is unhealthy"
     return cluster.standing.value[0].upper() + cluster.standing.value[1:] if cluster.out_of_reach else ""
-
-
-def _awaited(stop: Verdict) -> bool:
-    """A binding's condition has one reason both for waiting and for failing at these stages."""
-    return stop.type in ("WorkSynchronized", "Available") and stop.message.startswith("Waiting for")
 
 
 def _current(binding: Binding) -> Binding:

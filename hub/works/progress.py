@@ -13,7 +13,8 @@ from hub.works.record import WorkRecord
 from hub.works.render import Rendering, Unrenderable, release_annotations
 
 _STAGES = ("Overridden", "WorkSynchronized", "Applied", "Available", "DiffReported")
-_AWAITED = "Waiting for the member's agent to report"
+_WAITING = "Waiting for"
+_AWAITED = f"{_WAITING} the member's agent to report"
 
 _NOT_OVERRIDDEN = Verdict("Overridden", "True", "NoOverrideSpecified", "No override applies")
 _OVERRIDDEN = Verdict("Overridden", "True", "OverriddenSucceeded", "The overrides are carried out")
@@ -83,7 +84,7 @@ def progress(binding: Binding, wanted: Rendering, works: Collection[WorkRecord])
     elif live.keys() != {work.name for work in wanted} or not all(work.has_spec_of(live[work.name]) for work in wanted):
         blocked = {work.name for work in wanted} & {work.name for work in works if work.deleting}
         cause = "an earlier Work to be removed from the member" if blocked else "the Works to be written"
-        return not_synchronized(binding, f"Waiting for {cause}", waiting=True, was_available=was_available)
+        return not_synchronized(binding, f"{_WAITING} {cause}", waiting=True, was_available=was_available)
     chain = _overridden(binding), _SYNCHRONIZED
     return _compared(chain, live.values()) if only_compares(binding) else _applied(chain, live.values(), was_available)
 
@@ -93,12 +94,17 @@ def not_synchronized(binding: Binding, message: str, *, waiting: bool = False, w
     return Progress((_overridden(binding), verdict), waiting=waiting, was_available=was_available)
 
 
+def awaited(stop: Verdict) -> bool:
+    """At these stages the API has one reason both for waiting and for failing, so only the message tells."""
+    return stop.type in ("WorkSynchronized", "Available") and stop.message.startswith(_WAITING)
+
+
 def last_known(binding: Binding) -> Progress:
     """For a member that is leaving: its Works go, its workloads stay, and it reports no more."""
     status = binding.status
     chain = tuple(found.verdict for stage in _STAGES if (found := find(status.conditions, stage)))
     findings = Findings(status.failed_placements, status.drifted_placements, status.diffed_placements)
-    return Progress(chain, findings, waiting=_APPLYING in chain or _COMPARING in chain)
+    return Progress(chain, findings, waiting=any(it.reason in (_APPLYING.reason, _COMPARING.reason) for it in chain))
 
 
 def blocked_removal(works: Collection[WorkRecord]) -> Verdict | None:
