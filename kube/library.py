@@ -6,10 +6,13 @@ So their `__init__` runs only if someone asks for a name that it defines.
 
 # ruff: noqa: E402
 
+import pkgutil
 import sys
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec, module_from_spec
 from types import ModuleType
+from typing import Any
 
 
 def _deferred(name: str) -> ModuleType:
@@ -43,3 +46,15 @@ from kubernetes_asyncio.client.rest import RESTClientObject
 from kubernetes_asyncio.config import ConfigException, load_incluster_config, load_kube_config
 
 __all__ = ["ConfigException", "Configuration", "RESTClientObject", "load_incluster_config", "load_kube_config"]
+
+
+def generated_model(name: str) -> Any:
+    """The class of this name, such as V1PodSpec, loaded without all the others. None if there is none."""
+    module = _model_modules().get(name.lower())
+    return getattr(import_module(module), name) if module else None
+
+
+@cache
+def _model_modules() -> dict[str, str]:
+    models = sys.modules["kubernetes_asyncio.client.models"]
+    return {it.name.replace("_", ""): f"{models.__name__}.{it.name}" for it in pkgutil.iter_modules(models.__path__)}

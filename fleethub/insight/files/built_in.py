@@ -49,15 +49,14 @@ def built_in_schema(group: str, version: str, kind: str) -> Json | None:
 @cache
 def _schema(type_: str) -> Json:
     """From the client library's generated models."""
-    from kubernetes_asyncio.client import models
+    from kube.library import generated_model
 
     if type_.startswith(("list[", "List[")):
         return {"type": "array", "items": _lazy(type_[5:-1])}
     if type_.startswith(("dict", "Dict")):
         return {"type": "object", "additionalProperties": _lazy(type_[:-1].partition(",")[2].strip())}
-    if type_ in _LEAVES or not hasattr(models, type_):
+    if type_ in _LEAVES or not (model := generated_model(type_)):
         return _LEAVES.get(type_, {})
-    model = getattr(models, type_)
     fields = {model.attribute_map[name]: _lazy(each) for name, each in model.openapi_types.items()}
     return {"type": "object", "properties": fields}
 
