@@ -13,6 +13,7 @@ from pydantic.alias_generators import to_camel
 Json = dict[str, Any]
 
 _LARGEST_SHARED, _MOST_SHARED = 2048, 512
+_NO_FIELDS: set[str] = set()
 
 
 class Schema:
@@ -41,6 +42,10 @@ class Model(BaseModel):
     )
 
     rules: ClassVar[tuple[Rule, ...]] = ()
+
+    def model_post_init(self, context: object, /) -> None:
+        """Forget which fields were given. Nothing reads that, and it is a third of a cached object's memory."""
+        object.__setattr__(self, "__pydantic_fields_set__", _NO_FIELDS)
 
     def to_json(self) -> Json:
         """The wire form. Fields at their default are left out: the CRD's defaults are the same."""
