@@ -1,7 +1,17 @@
 """kill -9 in mid-work loses nothing and makes nothing twice."""
 
 from e2e.harness import eventually
-from e2e.objects import MEMBERS, bindings, config_map, namespace, of_placement, pick_fixed, placement, until_available
+from e2e.objects import (
+    MEMBERS,
+    bindings,
+    config_map,
+    namespace,
+    obj,
+    of_placement,
+    pick_fixed,
+    placement,
+    until_available,
+)
 from kube.errors import ApiError
 
 COUNT = 120
@@ -85,14 +95,7 @@ def test_a_hiccup_of_the_member_does_not_fail_a_work_that_a_restarted_agent_appl
         "admissionReviewVersions": ["v1"],
     }
     kind = "ValidatingWebhookConfiguration"
-    member.apply(
-        {
-            "apiVersion": "admissionregistration.k8s.io/v1",
-            "kind": kind,
-            "metadata": {"name": name},
-            "webhooks": [webhook],
-        }
-    )
+    member.apply(obj("admissionregistration.k8s.io/v1", kind, name, webhooks=[webhook]))
 
     def refused():
         try:

@@ -12,7 +12,6 @@ from soak.invariants import BINDING, EVICTION, WORK
 from soak.workloads import OVERRIDDEN_KEY, PLACED_KINDS, PLACEMENTS, RELEASES, STATEFUL, STATELESS, WORKLOAD
 
 PLACEMENT = "ClusterResourcePlacement"
-# Leases and heartbeats go on for good.
 
 
 def differences(state: State, members: Sequence[str]) -> Iterator[str]:

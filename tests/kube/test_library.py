@@ -18,7 +18,8 @@ def test_the_generated_models_load_only_when_asked_for():
 def test_every_generated_model_is_found_by_its_name():
     from kubernetes_asyncio.client import models
 
-    every = {name: getattr(models, name) for name in [models.V1Pod.__name__, *dir(models)] if name[0].isupper()}
+    assert models.V1Pod  # asking for one loads them all
+    every = {name: model for name, model in vars(models).items() if name[0].isupper()}
     assert len(every) > 500
     assert {name: generated_model(name) for name in every} == every
     assert generated_model("V1Absent") is None
