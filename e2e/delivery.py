@@ -1,12 +1,8 @@
 """Manifests and readings for the tests of overrides, envelopes and applying."""
 
-from contextlib import contextmanager
-from pathlib import Path
-
 from e2e.harness import eventually
 from e2e.objects import API, CRP, entries, obj, pick_fixed, placement
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
 RBAC = "rbac.authorization.k8s.io"
 MEMBER_NAME = "kubernetes-fleet.io/member-name"
 AT_ONCE = {"rollingUpdate": {"maxUnavailable": "100%", "unavailablePeriodSeconds": 0}}
@@ -89,14 +85,3 @@ def after_heartbeats(hub, member, count):
     for _ in range(count):
         before = last()
         eventually(lambda before=before: last() != before)
-
-
-@contextmanager
-def example(hub, name):
-    """Applies a folder of examples/ as the docs say, and removes it from the hub afterwards."""
-    folder = f"--filename={EXAMPLES / name}"
-    try:
-        hub.kubectl("apply", folder)
-        yield
-    finally:
-        hub.kubectl("delete", folder, "--wait=false", "--ignore-not-found")

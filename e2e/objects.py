@@ -1,11 +1,12 @@
 """Manifests and readings that many tests share."""
 
 from e2e.harness import condition, eventually
+from e2e.harness.choice import workload_image
 
 CRP = "ClusterResourcePlacement"
 API = "placement.kubernetes-fleet.io/v1"
 ZONE = "topology.kubernetes.io/zone"
-GOOD_IMAGE, BAD_IMAGE = "registry.k8s.io/pause:3.10", "registry.invalid/app:2"
+GOOD_IMAGE, BAD_IMAGE = workload_image() or "registry.k8s.io/pause:3.10", "registry.invalid/app:2"
 MEMBERS = ["member-1", "member-2", "member-3"]
 
 
@@ -25,6 +26,13 @@ def config_map(namespace, name="settings", **data):
 def pod_template(image=GOOD_IMAGE, requests=None, **spec):
     container = {"name": "app", "image": image, "resources": {"requests": requests or {}}}
     return {"metadata": {"labels": {"app": "web"}}, "spec": {"containers": [container], **spec}}
+
+
+def job(namespace, name, edition="first", **spec):
+    """On a real node, -V makes the pause program print its version and end."""
+    container = {"name": "app", "image": GOOD_IMAGE, "args": ["-V"], "env": [{"name": "EDITION", "value": edition}]}
+    template = pod_template(restartPolicy="Never", containers=[container])
+    return obj("batch/v1", "Job", name, namespace, spec={"template": template, **spec})
 
 
 def deployment(namespace, image=GOOD_IMAGE, replicas=1, requests=None, name="web", kind="Deployment", **spec):

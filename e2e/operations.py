@@ -1,12 +1,9 @@
 """Runs, evictions and the commands that operate a fleet."""
 
-from pathlib import Path
-
 from e2e.harness import condition, eventually
 from e2e.harness.programs import FLEETHUB, attempt
 from e2e.objects import API, obj
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
 BETA = "placement.kubernetes-fleet.io/v1beta1"
 EVICTION, BUDGET = "ClusterResourcePlacementEviction", "ClusterResourcePlacementDisruptionBudget"
 EXTERNAL, APPROVAL = {"type": "External"}, {"type": "Approval"}

@@ -19,10 +19,10 @@ from e2e.objects import (
     config_map,
     definition,
     deployment,
+    job,
     namespace,
     obj,
     of_placement,
-    pod_template,
     selector,
     uid,
     until_available,
@@ -179,7 +179,7 @@ def test_report_diff_compares_and_never_writes_or_deletes(fleet, name):
 def test_objects_that_kubefleets_agent_wrote_are_carried_on(fleet, name):
     """It created them without server-side apply, and sent a Job's emptied selector and a claim's defaulted class."""
     hub, member = fleet.hub, fleet.members["member-1"]
-    job = obj("batch/v1", "Job", "once", name, spec={"template": pod_template(restartPolicy="Never")})
+    once = job(name, "once")
     spec = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}
     claim = obj("v1", "PersistentVolumeClaim", "files", name, spec=spec)
     record = obj(
@@ -189,7 +189,7 @@ def test_objects_that_kubefleets_agent_wrote_are_carried_on(fleet, name):
     marks = {"kubernetes-fleet.io/spec-hash": "old", "kubernetes-fleet.io/last-applied-configuration": "{}"}
     earlier = [
         config_map(name, key="value", stale="dropped since"),
-        job | {"spec": job["spec"] | {"selector": {}}},
+        once | {"spec": once["spec"] | {"selector": {}}},
         claim | {"spec": spec | {"storageClassName": "the-hubs-default"}},
     ]
     with entered(connect(member.credentials, "work-api-agent")) as agent:
@@ -197,7 +197,7 @@ def test_objects_that_kubefleets_agent_wrote_are_carried_on(fleet, name):
         before = [run(agent.create(member.resource(each["kind"]), each))["metadata"]["uid"] for each in marked]
     eventually(lambda: member.get("Job", "once", name)["status"]["completionTime"])
 
-    hub.apply(namespace(name), config_map(name), job, claim, on_member_1(name, type="ServerSideApply"))
+    hub.apply(namespace(name), config_map(name), once, claim, on_member_1(name, type="ServerSideApply"))
     until_available(hub, name)
     assert [uid(member, each["kind"], each["metadata"]["name"], name) for each in earlier] == before
     settings = member.get("ConfigMap", "settings", name)

@@ -23,12 +23,12 @@ from e2e.objects import (
     config_map,
     definition,
     deployment,
+    job,
     namespace,
     obj,
     of_placement,
     pick_fixed,
     placement,
-    pod_template,
     selector,
     uid,
     until_available,
@@ -37,12 +37,6 @@ from e2e.objects import (
 from kube.errors import ApiError
 
 ADMISSION = "admissionregistration.k8s.io"
-
-
-def job(namespace, name, image="registry.k8s.io/pause:3.10", **spec):
-    return obj(
-        "batch/v1", "Job", name, namespace, spec={"template": pod_template(image, restartPolicy="Never"), **spec}
-    )
 
 
 def runs(member, namespace, name):
@@ -82,8 +76,8 @@ def test_a_job_runs_again_only_if_it_changes(fleet, name):
     assert (counts(), uid(member, "Job", "kept", name)) == ([1, 1, 1], before)
     assert [it["metadata"]["name"] for it in member.list("Job", name)] == ["kept"]
 
-    jobs["kept"] = job(name, "kept", "registry.k8s.io/pause:3.9")
-    jobs["brief"] = job(name, "brief", "registry.k8s.io/pause:3.9", ttlSecondsAfterFinished=0)
+    jobs["kept"] = job(name, "kept", "second")
+    jobs["brief"] = job(name, "brief", "second", ttlSecondsAfterFinished=0)
     hub.apply(envelope("second", name, **jobs))
     until_equal(counts, [2, 2, 1])
 

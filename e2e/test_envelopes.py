@@ -7,7 +7,6 @@ from e2e.delivery import (
     data,
     entry,
     envelope,
-    example,
     failures,
     on_member_1,
     override,
@@ -15,6 +14,7 @@ from e2e.delivery import (
     rule,
     until_equal,
 )
+from e2e.examples import example
 from e2e.harness import eventually
 from e2e.objects import (
     MEMBERS,

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import yaml
 
+from e2e.examples import apply_example
 from e2e.harness import condition, eventually
 from e2e.harness.programs import FLEETHUB, environment
 from e2e.objects import (
@@ -24,7 +25,7 @@ from e2e.objects import (
     selector,
     until_available,
 )
-from e2e.operations import BETA, BUDGET, EVICTION, EXAMPLES, fleethub
+from e2e.operations import BETA, BUDGET, EVICTION, fleethub
 from e2e.spreads import removed_afterwards
 
 CORDON = {"key": "cordon-key", "value": "cordon-value", "effect": "NoSchedule"}
@@ -150,7 +151,7 @@ def test_a_drain_names_what_is_left_and_why(simulated):
 def test_a_drained_member_ends_empty_and_its_workloads_are_available_elsewhere(vacant, name):
     hub = vacant.hub
     with removed_afterwards(vacant, "search", name), ThreadPoolExecutor() as pool:
-        hub.kubectl("apply", "--filename", str(EXAMPLES / "budget"))
+        apply_example(hub, "budget")
         only_namespace = [selector("Namespace", name, selectionScope="NamespaceOnly")]
         hub.apply(namespace(name), config_map(name), placement(name, selectors=only_namespace))
         hub.apply(placement("everywhere", selectors=[selector("ConfigMap", "settings")], namespace=name))

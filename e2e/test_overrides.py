@@ -4,7 +4,8 @@ import hashlib
 
 import pytest
 
-from e2e.delivery import AT_ONCE, MEMBER_NAME, data, entry, example, last_condition, override, rule, until_equal
+from e2e.delivery import AT_ONCE, MEMBER_NAME, data, entry, last_condition, override, rule, until_equal
+from e2e.examples import example
 from e2e.harness import eventually
 from e2e.objects import (
     CRP,

@@ -1,9 +1,12 @@
 """A realistic application, through its whole life on three real members."""
 
+import pytest
 import yaml
 
-from e2e.delivery import EXAMPLES, after_heartbeats, data, example, until_equal
+from e2e.delivery import after_heartbeats, data, until_equal
+from e2e.examples import EXAMPLES, example
 from e2e.harness import eventually
+from e2e.harness.choice import workload_image
 from e2e.objects import CRP, MEMBERS, entries, of_placement, until_available
 
 DEFINITIONS = f"--filename={EXAMPLES / 'shop' / '0-definitions.yaml'}"
@@ -21,6 +24,7 @@ def placed(member):
     return {(it["kind"], it["name"], it.get("namespace", "")): it["uid"] for it in record}
 
 
+@pytest.mark.skipif(bool(workload_image()), reason="the shop needs nginx and postgres themselves, and volumes")
 def test_the_shop_is_placed_overridden_updated_and_removed(fleet):
     hub, members = fleet.hub, fleet.members.values()
     hub.kubectl("apply", DEFINITIONS)

@@ -1,9 +1,8 @@
 """ReplicaSpread on real members. member-1 is in zone-a, member-2 and member-3 in zone-b."""
 
-from pathlib import Path
-
 import pytest
 
+from e2e.examples import EXAMPLES, apply_example
 from e2e.harness import eventually
 from e2e.objects import (
     CRP,
@@ -38,7 +37,6 @@ from e2e.spreads import (
 from kube.resource import PODS, key_of
 
 ONE, TWO, THREE = MEMBERS
-EXAMPLES = Path(__file__).parents[1] / "examples" / "spread"
 
 
 @pytest.fixture
@@ -250,9 +248,9 @@ def test_the_examples_do_what_they_say(fleet):
         "subsets": [2, 3, 3],
         "weighted": [0, 3, 6],
     }
-    assert sorted(file.stem for file in EXAMPLES.iterdir()) == sorted(expected)
+    assert sorted(file.stem for file in (EXAMPLES / "spread").iterdir()) == sorted(expected)
     with removed_afterwards(fleet, *expected):
-        fleet.hub.kubectl("apply", "--filename", str(EXAMPLES))
+        apply_example(fleet.hub, "spread")
         shares = {name: until_ready(fleet.hub, name, sum(sizes)) for name, sizes in expected.items()}
         assert {name: sorted(found.values()) for name, found in shares.items()} == expected
         assert (shares["even-spread"][ONE], shares["weighted"][ONE]) == (2, 3)

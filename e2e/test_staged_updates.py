@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from e2e.examples import apply_example
 from e2e.harness import condition, eventually
 from e2e.objects import (
     API,
@@ -21,7 +22,7 @@ from e2e.objects import (
     selector,
     until_available,
 )
-from e2e.operations import APPROVAL, EXAMPLES, EXTERNAL, Releases, fleethub, stage_of
+from e2e.operations import APPROVAL, EXTERNAL, Releases, fleethub, stage_of
 from e2e.spreads import counts, on_each, on_members, removed_afterwards, spread, until_equal, until_ready
 
 ONE, TWO, THREE = MEMBERS
@@ -64,7 +65,7 @@ def test_canary_approval_production_and_then_a_broken_canary_that_is_rolled_back
     hub, app, gate = fleet.hub, "payments", "payments-1-after-canary"
     runs = Releases(hub, app)
     with removed_afterwards(fleet, app):
-        hub.kubectl("apply", "--filename", str(EXAMPLES / "staged-update"))
+        apply_example(hub, "staged-update")
         request = runs.until_gate("payments-1", gate)
         assert images(fleet, app) == {ONE: GOOD_IMAGE}
         assert request["spec"] == {"parentStageRollout": "payments-1", "targetStage": "canary"}

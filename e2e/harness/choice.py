@@ -15,6 +15,11 @@ def provider_name() -> str:
     return _variable("PROVIDER") or "local"
 
 
+def workload_image() -> str:
+    """Empty unless the clusters cannot pull the images that the tests and the examples name."""
+    return _variable("WORKLOAD_IMAGE")
+
+
 def chosen_fleet(path: Path) -> AbstractContextManager[Fleet]:
     match provider_name():
         case "local":

@@ -13,6 +13,7 @@ from e2e.harness.programs import FLEETHUB, output_of
 from e2e.harness.providers import MEMBERS
 from e2e.harness.waiting import condition
 from fleethub.charts import chart_path
+from fleethub.local.agents import HUB_TIMING
 from fleethub.local.binaries import install_binaries
 from fleethub.local.errors import LocalFleetError
 from fleethub.local.files import write_private
@@ -37,8 +38,8 @@ def existing_fleet(
             for name, context in zip(NAMES, contexts, strict=True)
         )
         _require_only_our_members(hub)
-        agents = {member.name: AgentPods(member, "member") for member in members}
-        yield Fleet(hub, {member.name: member for member in members}, AgentPods(hub, "hub"), agents)
+        agents = {member.name: AgentPods(member, "member", ours=bool(image)) for member in members}
+        yield Fleet(hub, {member.name: member for member in members}, AgentPods(hub, "hub", ours=bool(image)), agents)
 
 
 def _install(kubeconfig: Path, contexts: Sequence[str], image: str, hub_url: str) -> None:
@@ -47,7 +48,10 @@ def _install(kubeconfig: Path, contexts: Sequence[str], image: str, hub_url: str
         raise LocalFleetError(f"FLEETHUB_E2E_IMAGE is {image}: give it as REPOSITORY:TAG")
     hub, values = contexts[0], f"--set=image.repository={repository},image.tag={tag}"
     place = (f"--kube-context={hub}", f"--namespace={SYSTEM_NAMESPACE}", "--create-namespace")
-    output_of(kubeconfig, "helm", "upgrade", "--install", "hub-agent", chart_path("hub"), *place, values, "--wait")
+    timing = f"--set=extraArgs={{{','.join(HUB_TIMING)}}}"
+    output_of(
+        kubeconfig, "helm", "upgrade", "--install", "hub-agent", chart_path("hub"), *place, values, timing, "--wait"
+    )
     for member, context in zip(MEMBERS, contexts[1:], strict=True):
         flags = [f"--hub-context={hub}", f"--member-context={context}", f"--label={ZONE_LABEL}={member.zone}"]
         flags += ["--heartbeat-seconds=2", values, *([f"--hub-url={hub_url}"] if hub_url else [])]

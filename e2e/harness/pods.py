@@ -12,23 +12,42 @@ from fleethub.charts import Side, release_name
 from fleethub.local.request_counts import samples
 
 LOG_LINES = 2000
+POD_SECONDS = 120
 
 
 class AgentPods:
-    """Probes and metrics are the leader's. A test that would stop or start a process is skipped at that point."""
+    """Probes and metrics are the leader's. A test that needs the process itself is skipped at that point."""
 
-    def __init__(self, cluster: Cluster, side: Side) -> None:
-        self._cluster, self._side = cluster, side
+    def __init__(self, cluster: Cluster, side: Side, *, ours: bool) -> None:
+        """Only agents that we installed are ever stopped: tests of an outage count on the timing that we set."""
+        self._cluster, self._side, self._ours = cluster, side, ours
         self.name = f"{release_name(side)} on {cluster.name}"
+        self._replicas_before: int | None = None
 
     def _skip(self) -> NoReturn:
-        pytest.skip(f"it stops or starts a process, and the {self.name} runs in pods: use the local provider")
+        pytest.skip(f"it needs the process of the {self.name}, which runs in pods: use the local provider")
 
     def start(self, *flags: str, leader_elect: bool = False, wait: bool = True, **variables: str) -> None:
-        self._skip()
+        if flags or variables or leader_elect or self._replicas_before is None:
+            self._skip()
+        self._scale(self._replicas_before)
+        self._replicas_before = None
+        if wait:
+            eventually(lambda: self.ready, POD_SECONDS)
 
     def kill(self) -> None:
-        self._skip()
+        """A clean stop: the API has no way to send SIGKILL."""
+        if not self._ours:
+            pytest.skip(f"it stops the {self.name}: set FLEETHUB_E2E_IMAGE, so that the tests install it")
+        deployment = self._cluster.get("Deployment", release_name(self._side), SYSTEM_NAMESPACE)
+        assert deployment, f"the {self.name} is not installed"
+        self._replicas_before = self._replicas_before or deployment["spec"]["replicas"]
+        self._scale(0)
+        labels = ",".join(f"{key}={value}" for key, value in deployment["spec"]["selector"]["matchLabels"].items())
+        eventually(lambda: not self._cluster.list("Pod", SYSTEM_NAMESPACE, labels), POD_SECONDS)
+
+    def _scale(self, replicas: int) -> None:
+        self._cluster.patch("Deployment", release_name(self._side), {"spec": {"replicas": replicas}}, SYSTEM_NAMESPACE)
 
     def terminate(self) -> int | None:
         self._skip()
@@ -72,4 +91,5 @@ class AgentPods:
         return self._cluster.fetch(f"/api/v1/namespaces/{SYSTEM_NAMESPACE}/pods/{pod}/log?{query}")[1] if pod else ""
 
     def restore(self) -> None:
-        """Nothing can have been stopped, and the kubelet restarts what fails."""
+        if self._replicas_before is not None:
+            self.start()

@@ -21,15 +21,16 @@ def leads(process):
 
 @pytest.fixture
 def start_pair(fleet):
+    leader, standby = fleet.hub_process, fleet.hub_process.replica()
+
     def start(seconds, *leader_flags):
-        leader, standby = fleet.hub_process, fleet.hub_process.replica()
         leader.start(f"--lease-seconds={seconds}", *leader_flags, leader_elect=True)
         eventually(lambda: leads(leader))
         standby.start(f"--lease-seconds={seconds}", leader_elect=True)
         assert not leads(standby)
         return leader, standby
 
-    fleet.hub_process.kill()
+    leader.kill()
     yield start
     fleet.hub.delete(*LEASE)  # or a later election would wait for it to run out
 
