@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fleethub.cli.inspecting import Source
+from fleethub.cli.connecting import on_hub
 from fleethub.cli.kubectl import DEFAULT_KUBECONFIG
 from kube.errors import KubeError
 
@@ -32,7 +32,7 @@ def _names(ctx: typer.Context, api: "Api", start: str) -> list[str]:
         return [name for it in items if (name := it["metadata"]["name"]).startswith(start)]
 
     try:
-        return Source(Path(ctx.params.get("kubeconfig") or DEFAULT_KUBECONFIG), ctx.params.get("context")).on_hub(read)
+        return on_hub(Path(ctx.params.get("kubeconfig") or DEFAULT_KUBECONFIG), ctx.params.get("context"), read)
     except KubeError:  # a shell has no place to show it
         return []
 

@@ -13,8 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 import typer
 
 from fleethub.cli.agents import flag
-from fleethub.cli.kubectl import credentials
-from fleethub.cli.values import INTERRUPTED
+from fleethub.cli.connecting import on_hub
 
 if TYPE_CHECKING:
     from fleethub.insight.live.listings import Listing
@@ -105,20 +104,7 @@ class Source:
             raise typer.BadParameter("it needs the fleet's objects: add -f", param_hint="--offline")
 
     def on_hub(self, action: Callable[["Client"], Awaitable[T]]) -> T:
-        from kube.client import connect
-        from kube.logs import configure_logs
-        from kube.process import run_until_signalled
-
-        results = []
-
-        async def run() -> None:
-            async with connect(credentials(self.kubeconfig, self.context)) as client:
-                results.append(await action(client))
-
-        configure_logs("error")
-        if not run_until_signalled(run()):
-            raise typer.Exit(INTERRUPTED)
-        return results[0]
+        return on_hub(self.kubeconfig, self.context, action)
 
     def as_it_is(self, listings: Sequence["Listing"], only: "Name | None" = None) -> "Picture":
         from fleethub.insight.settings import HubSettings

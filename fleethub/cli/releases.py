@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from fleethub.cli.connecting import on_hub
 from fleethub.cli.kubectl import DEFAULT_KUBECONFIG, Kubeconfig, Namespace
-from fleethub.cli.operating import DEFAULT_TIMEOUT, HubContext, Timeout, not_empty, on_hub, say, seconds
+from fleethub.cli.operating import DEFAULT_TIMEOUT, HubContext, Timeout, not_empty, say, seconds
 
 if TYPE_CHECKING:
     from kube.client import Client

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from apis.names import Annotation
+from fleethub.cli.connecting import on_hub
 from fleethub.cli.kubectl import DEFAULT_KUBECONFIG, Context, Kubeconfig, Namespace
-from fleethub.cli.operating import on_hub
 from kube.errors import ApiError, KubeError
 
 if TYPE_CHECKING:

@@ -34,7 +34,7 @@ async def read_picture(client: Client, listings: Iterable[Listing]) -> Picture:
                     if Label.PLACEMENT not in obj["metadata"].get("labels", ()):
                         documents[Id.of(obj)] = obj
         except KubeError as error:
-            unread[api.group, api.kind] = excused(client, listing, error)
+            unread[api.group, api.kind] = excused(listing, error)
 
     await for_each(listings, read, at_once=AT_ONCE)
     return await _with_revisions(client, Picture(now(), records, documents, unread=unread))
@@ -45,13 +45,11 @@ def typed(kind: Kind, item: Json) -> Json:
     return item | {"apiVersion": api_version(kind), "kind": kind.kind}
 
 
-def excused(client: Client, listing: Listing, error: KubeError) -> str:
+def excused(listing: Listing, error: KubeError) -> str:
     """Why a view goes without a kind. Raises if it cannot."""
     code = error.code if isinstance(error, ApiError) else 0
     if listing.optional and code in (403, 404):
         return FORBIDDEN if code == 403 else "the hub does not serve them"
-    if code == 404:
-        raise KubeError(f"{client.connection.host} is no hub: choose the hub with --context") from error
     if code == 403:
         raise KubeError(f"{error}: ask for the rights to get, list and watch {listing.api.plural}") from error
     raise error

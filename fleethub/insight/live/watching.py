@@ -50,7 +50,7 @@ async def watching(client: Client, listings: Sequence[Listing]) -> AsyncIterator
             try:
                 await informer.filled()
             except KubeError as error:
-                watcher.unread[listing.api.group, listing.api.kind] = excused(client, listing, error)
+                watcher.unread[listing.api.group, listing.api.kind] = excused(listing, error)
                 task.cancel()
             else:
                 informer.subscribe(lambda _: watcher.news.set())
