@@ -51,6 +51,8 @@ def _objects(value: Any, place: str) -> Iterator[Document]:
         for number, item in enumerate(items, 1):
             yield from _objects(implied | item if isinstance(item, dict) else item, f"{place}, item {number}")
         return
+    if kind.lower() == "list" and "items" in value:
+        raise InputError(f"{place}: its kind is {kind!r}: write `kind: List`, with a list of objects as its items")
     if fault := next(faults_of(value), None):
         raise InputError(f"{place}: {fault}")
     yield Document(value, place)

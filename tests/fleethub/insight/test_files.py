@@ -49,6 +49,8 @@ def test_files_as_users_save_them(content):
         (f"{CLEAN}---\na:\n\tb: 1", r"document 4, line \d+, column 1: not valid YAML.*indent with spaces"),
         ("name: {{ .Values.name }}", "fill in the template"),
         (CLEAN.replace("name: shop", "name: Noë"), "metadata.name: 'Noë' is not a name"),
+        (json.dumps(AS_LIST | {"kind": "list"}), "its kind is 'list': write `kind: List`"),
+        (json.dumps(AS_LIST | {"kind": "LIST", "metadata": {"resourceVersion": ""}}), "write `kind: List`"),
         ("just text", "no Kubernetes object"),
         (b"a: gr\xfc\xdf", "not UTF-8"),
         (BOMB, "aliases stand for more than 4 MiB"),
