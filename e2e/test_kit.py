@@ -5,9 +5,12 @@ from contextlib import aclosing
 from functools import partial
 
 import pytest
+from structlog.testing import capture_logs
 
+from apis.meta import Object, ObjectMeta
 from kube.client import connect
 from kube.errors import ApiError
+from kube.events import Recorder
 from kube.informer import Informer
 from kube.resource import CONFIG_MAPS, NAMESPACES, Key, Resource, api_version
 from kube.tasks import in_background
@@ -185,3 +188,15 @@ async def test_a_kind_that_is_not_served_is_no_proof_of_absence(client, name, gr
         with pytest.raises(ApiError) as refusal:
             await call(unserved, key)
         assert refusal.value.code == 404
+
+
+async def test_an_event_that_is_lost_is_logged_unless_its_namespace_is_going(client, name):
+    await client.delete(NAMESPACES, Key("", name))  # no controller runs, so it stays terminating
+    recorder = Recorder(client, "test")
+    with capture_logs() as logs:
+        async with in_background(recorder.run()), asyncio.timeout(PATIENCE_SECONDS):
+            for namespace in (name, "absent"):
+                recorder.record(CONFIG_MAPS, Object(metadata=ObjectMeta(name="a", namespace=namespace)), "Seen", "")
+            while not (lost := [it["error"] for it in logs if it["log_level"] == "warning"]):
+                await asyncio.sleep(0.01)
+    assert lost == ['namespaces "absent" not found']

@@ -63,5 +63,9 @@ class ApiError(KubeError):
         return self.code == 404 and "name" in self.details
 
     @property
+    def namespace_terminating(self) -> bool:
+        return any(cause.get("reason") == "NamespaceTerminating" for cause in self.details.get("causes") or ())
+
+    @property
     def conflict(self) -> bool:
         return self.code == 409

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import structlog
 
 from kube.client import Client
-from kube.errors import KubeError
+from kube.errors import ApiError, KubeError
 from kube.objects import HasMetadata
 from kube.resource import EVENTS, Json, Kind, api_version
 
@@ -54,4 +54,5 @@ class Recorder:
             try:
                 await self._client.create(EVENTS, event)
             except KubeError as error:
-                log.warning("could not write an event", reason=event["reason"], error=str(error))
+                if not (isinstance(error, ApiError) and error.namespace_terminating):
+                    log.warning("could not write an event", reason=event["reason"], error=str(error))
