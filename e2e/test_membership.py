@@ -4,6 +4,7 @@ import pytest
 
 from e2e.harness import condition, eventually
 from e2e.objects import (
+    GOOD_IMAGE,
     MEMBERS,
     bindings,
     config_map,
@@ -61,7 +62,7 @@ def test_available_resources_follow_the_pods(fleet, name):
     hub, member = fleet.hub, fleet.members["member-2"]
     node, gpu = member.list("Node")[0]["metadata"]["name"], f"example.com/{name}"
     member.patch("Node", node, {"status": {"capacity": {gpu: "4"}, "allocatable": {gpu: "4"}}}, subresource="status")
-    container = {"name": "app", "image": "registry.k8s.io/pause:3.10", "resources": {"limits": {gpu: "3"}}}
+    container = {"name": "app", "image": GOOD_IMAGE, "resources": {"limits": {gpu: "3"}}}
     member.apply(namespace(name))
     eventually(lambda: member.get("ServiceAccount", "default", name))
     member.apply(obj("v1", "Pod", "training", name, spec={"nodeName": node, "containers": [container]}))
@@ -113,6 +114,9 @@ def test_leaving_deletes_nothing_on_the_member_and_rejoining_takes_it_back(fleet
     hub.apply(namespace(name), deployment(name), placement(name))
     until_available(hub, name, MEMBERS)
     before = uid(member, "Deployment", "web", name)
+    agents = fleet.hub_process, fleet.agents["member-3"]
+    counters = [f"{event}_result_counter{suffix}" for event in ("join", "leave") for suffix in ("", "_total")]
+    counted = {(agent, it): agent.metric(it, result="success") for agent in agents for it in counters}
 
     hub.delete("MemberCluster", "member-3")
     eventually(lambda: hub.get("MemberCluster", "member-3") is None, 90)
@@ -124,6 +128,7 @@ def test_leaving_deletes_nothing_on_the_member_and_rejoining_takes_it_back(fleet
     leaver()
     until_available(hub, name, MEMBERS)
     assert uid(member, "Deployment", "web", name) == before
+    assert [agent.metric(it, result="success") - count for (agent, it), count in counted.items()] == [1] * 8
 
 
 def test_a_member_whose_agent_is_dead_is_deleted_by_force(fleet, name, leaver):

@@ -9,7 +9,7 @@ from apis.profile import ClusterProfile
 from hub.caches import Caches
 from hub.catalog import Catalog
 from hub.membership.controller import MembershipController
-from hub.metrics import FleetCollector
+from hub.metrics import JOINS, LEAVES, FleetCollector
 from hub.placement.controller import PlacementController
 from hub.profiles.controller import ProfileController
 from hub.settings import Settings
@@ -31,7 +31,8 @@ class HubAgent:
         self._placements = PlacementController(client, self._caches, self._catalog, turns, settings)
         namespace = settings.profile_namespace
         self._exports = [ProfileController(client, self._caches.members, namespace)] if namespace else []
-        REGISTRY.register(FleetCollector(self._caches))
+        for collector in (FleetCollector(self._caches), JOINS, LEAVES):
+            REGISTRY.register(collector)
 
     async def run(self) -> None:
         watches = (cache.run() for cache in self._caches.all())

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from prometheus_client import Counter, Histogram, Metric
+from prometheus_client import Gauge, Histogram, Metric
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
@@ -16,6 +16,7 @@ from apis.staged import Approval, UpdateRun, UpdateRunStatus
 from hub.caches import Caches
 from hub.staged.execute import clusters_done_at
 from hub.status.chain import stages_of
+from kube.metrics import SuccessCounter
 
 _SCHEDULING = Histogram(
     "scheduling_cycle_duration_milliseconds",
@@ -41,8 +42,9 @@ _FAILURE_TYPES = {
     "UpdateRunFailed": "user_error",
     "UpdateRunStuck": "internal_error",
 }
-JOINS = Counter("join_result_counter", "Members that joined.", ["result"])
-LEAVES = Counter("leave_result_counter", "Members that left.", ["result"])
+JOINS = SuccessCounter("join_result_counter", "Members that joined.")
+LEAVES = SuccessCounter("leave_result_counter", "Members that left.")
+SCHEDULING_WORKERS = Gauge("scheduling_active_workers", "Placements that are being decided or written.")
 
 
 @contextmanager

@@ -1,6 +1,10 @@
 """The kit's Prometheus metrics. Workqueue and client metrics are named as client-go names them."""
 
-from prometheus_client import Counter, Gauge, Histogram
+from collections.abc import Iterator
+
+from prometheus_client import Counter, Gauge, Histogram, Metric
+from prometheus_client.core import CounterMetricFamily, UnknownMetricFamily
+from prometheus_client.registry import Collector
 
 REQUESTS = Counter("rest_client_requests", "API calls, by verb and HTTP status.", ["method", "code"])
 REQUEST_SECONDS = Histogram("rest_client_request_duration_seconds", "Duration of API calls.", ["verb"])
@@ -17,3 +21,19 @@ ACTIVE_WORKERS = Gauge("fleet_workload_active_workers", "Reconciles in progress.
 MAX_WORKERS = Gauge("fleet_workload_max_concurrent_reconciles", "Workers of a controller.", ["controller"])
 
 LEADING = Gauge("leader_election_master_status", "1 while this process holds the lease.", ["name"])
+
+
+class SuccessCounter(Collector):
+    """Also served without the `_total` that the library insists on: existing queries name it so."""
+
+    def __init__(self, name: str, description: str) -> None:
+        self._name, self._description, self._count = name, description, 0
+
+    def inc(self) -> None:
+        self._count += 1
+
+    def collect(self) -> Iterator[Metric]:
+        for family in (CounterMetricFamily, UnknownMetricFamily):
+            metric = family(self._name, self._description, labels=["result"])
+            metric.add_metric(["success"], self._count)
+            yield metric

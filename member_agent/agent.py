@@ -1,5 +1,7 @@
 """The member agent's process. On the hub it needs only the rights of its own namespace."""
 
+from prometheus_client import REGISTRY
+
 from apis.cluster import InternalMemberCluster
 from apis.kinds import MEMBER_KINDS
 from apis.names import member_namespace
@@ -12,6 +14,7 @@ from kube.tasks import run_together
 from member_agent.applier.controller import Applier
 from member_agent.applier.ownership import FIELD_MANAGER
 from member_agent.heartbeat import Heartbeat
+from member_agent.metrics import JOINS, LEAVES
 from member_agent.properties.declared import Declared
 from member_agent.properties.namespaces import Namespaces
 from member_agent.properties.nodes import NodeResources
@@ -33,6 +36,8 @@ class MemberAgent:
         self._heartbeat = Heartbeat(member, self._memberships, self._applier.works, providers)
         self._heartbeat.hurry_on_changes_to(declared.informer)
         self._heartbeat.hurry_on_changes_to(namespaces.informer)
+        for counter in (JOINS, LEAVES):
+            REGISTRY.register(counter)
 
     async def run(self) -> None:
         await run_together(self._memberships.run(), self._applier.run(), self._heartbeat.run())

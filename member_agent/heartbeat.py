@@ -19,6 +19,7 @@ from kube.patch import difference
 from kube.resource import Key
 from kube.store import Change, Store, T
 from kube.tasks import run_together
+from member_agent.metrics import JOINS, LEAVES
 from member_agent.properties.provider import Provider, collect
 
 PROBE_SECONDS = 5
@@ -123,3 +124,5 @@ class Heartbeat:
             if not ((old := find(before, verdict.type)) and old.status == verdict.status):
                 warning = verdict.type == "Healthy" and not verdict.holds
                 self._events.record(membership.api, membership, verdict.reason, verdict.message, warning=warning)
+                if verdict.type == "Joined":
+                    (JOINS if verdict.holds else LEAVES).inc()

@@ -6,6 +6,7 @@ from prometheus_client import Counter
 
 from apis.conditions import Condition, find
 from apis.work import WorkStatus
+from kube.metrics import SuccessCounter
 
 _STATUSES = ["apply_status", "availability_status", "diff_reporting_status"]
 _WORKS = Counter("fleet_work_processing_requests", "Passes over a Work, by outcome.", _STATUSES)
@@ -14,6 +15,8 @@ _MANIFESTS = Counter(
     "Passes over a manifest, by outcome.",
     [*_STATUSES, "drift_detection_status", "diff_detection_status"],
 )
+JOINS = SuccessCounter("join_result_counter", "Times that this member joined.")
+LEAVES = SuccessCounter("leave_result_counter", "Times that this member left.")
 
 
 def count_pass(status: WorkStatus) -> None:

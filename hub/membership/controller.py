@@ -104,7 +104,7 @@ class MembershipController:
             return NAMESPACE_POLL_SECONDS
         # The profile's finalizer too, since export may have been switched off.
         await self._members.drop_finalizers(member, [Finalizer.MEMBER, Finalizer.PROFILE])
-        LEAVES.labels("success").inc()
+        LEAVES.inc()
         return None
 
     def _report(self, member: MemberCluster) -> MemberReport | None:
@@ -134,5 +134,5 @@ class MembershipController:
                 warning = condition.status != "True" and not member.deleting
                 self._events.record(member.api, member, condition.reason, condition.message, warning=warning)
                 if condition.reason == "MemberClusterJoined":
-                    JOINS.labels("success").inc()
+                    JOINS.inc()
         return left or None

@@ -14,6 +14,7 @@ from hub.caches import Caches
 from hub.carriers import Carriers
 from hub.catalog import Catalog
 from hub.fleet import Fleet
+from hub.metrics import SCHEDULING_WORKERS
 from hub.overrides.controller import OverrideController
 from hub.overrides.matching import named_placement
 from hub.placement.evictions import evict
@@ -149,7 +150,8 @@ class PlacementController:
 
     async def _keep_up(self, attempt: Pass) -> float | None:
         try:
-            return await attempt.run()
+            with SCHEDULING_WORKERS.track_inprogress():
+                return await attempt.run()
         except Exception as error:
             if not attempt.reported and not (isinstance(error, KubeError) and error.transient):
                 await attempt.refuse(Refusal("ReconcileFailed", f"The hub cannot go on, and keeps trying: {error}"))

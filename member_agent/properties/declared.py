@@ -1,6 +1,8 @@
+import re
 from collections.abc import Mapping
 
 from apis.conditions import Verdict
+from apis.names import Property
 from apis.selectors import is_label_key
 from kube.client import Client
 from kube.informer import Informer
@@ -10,6 +12,8 @@ from member_agent.properties.provider import Observation
 CONFIG_MAP = "fleethub-properties"
 MAX_PROPERTIES = 100
 MAX_VALUE_LENGTH = 1024
+# No user, query or fragment: they could carry a credential into statuses.
+_ADDRESS = re.compile(r"https://[-\w.:\[\]]+(/[-\w.~:%/]*)?", re.ASCII)
 
 
 class Declared:
@@ -41,7 +45,9 @@ def declared_properties(data: Mapping[str, str]) -> Observation:
         name, value = key.replace("__", "/", 1), text.lstrip("\ufeff").strip()
         if not is_label_key(name):
             faults.append(f"{key} is no property name: use a name such as cost or example.com__cost")
-        elif f".{name}".partition("/")[0].endswith((".kubernetes-fleet.io", ".k8s.io")):
+        elif name == Property.ENTRYPOINT and not _ADDRESS.fullmatch(value):
+            faults.append(f"{key} is no API server's address: write it as https://HOST:PORT, without a user or query")
+        elif _reserved(name):
             faults.append(f"{key} has a reserved prefix: use one of your own")
         elif len(value) > MAX_VALUE_LENGTH:
             faults.append(f"{key} is too long: use at most {MAX_VALUE_LENGTH} characters")
@@ -53,3 +59,8 @@ def declared_properties(data: Mapping[str, str]) -> Observation:
         return Observation(properties)
     message = f"Left out {len(faults)} of the keys in the ConfigMap {CONFIG_MAP}. {'. '.join(faults[:3])}"
     return Observation(properties, verdicts=[Verdict("DeclaredPropertiesValid", "False", "InvalidProperty", message)])
+
+
+def _reserved(name: str) -> bool:
+    """Only an admin knows at which address others reach the cluster."""
+    return name != Property.ENTRYPOINT and f".{name}".partition("/")[0].endswith((".kubernetes-fleet.io", ".k8s.io"))

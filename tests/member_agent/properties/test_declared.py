@@ -16,6 +16,10 @@ def test_two_underscores_stand_for_a_slash_and_values_are_trimmed():
         ("kubernetes-fleet.io__node-count", "1", "reserved"),
         ("resources.kubernetes-fleet.io__total-cpu", "1", "reserved"),
         ("k8s.io__k8s-version", "1", "reserved"),
+        ("k8s.io__cluster-entrypoint", "edge.example.com:6443", "https://HOST:PORT"),
+        ("k8s.io__cluster-entrypoint", "http://edge.example.com", "https://HOST:PORT"),
+        ("k8s.io__cluster-entrypoint", "https://admin:hunter2@edge.example.com", "without a user"),
+        ("k8s.io__cluster-entrypoint", "https://edge.example.com/?token=hunter2", "without a user"),
         pytest.param("cost", "1" * 2000, "too long", id="long"),
     ],
 )
@@ -25,6 +29,13 @@ def test_a_bad_key_is_named_and_costs_only_itself(key, value, cause):
     assert (observed.properties, verdict.status) == ({"good": "1"}, "False")
     assert key in verdict.message
     assert cause in verdict.message
+    assert "hunter2" not in verdict.message
+
+
+@pytest.mark.parametrize("address", ["https://edge.example.com", "https://[fd00::1]:6443", "https://gate/k8s/c-1"])
+def test_the_clusters_address_can_be_declared(address):
+    observed = declared_properties({"k8s.io__cluster-entrypoint": f"{address}\r\n"})
+    assert (observed.properties, observed.verdicts) == ({"k8s.io/cluster-entrypoint": address}, ())
 
 
 def test_the_number_of_properties_is_bounded():
