@@ -2,6 +2,7 @@
 
 from e2e.harness import condition, eventually
 from e2e.objects import (
+    API,
     CRP,
     MEMBERS,
     ZONE,
@@ -13,6 +14,7 @@ from e2e.objects import (
     has_property,
     holders,
     namespace,
+    obj,
     of_placement,
     pick_fixed,
     pick_n,
@@ -152,6 +154,24 @@ def test_a_resource_placement_takes_objects_of_its_own_namespace(fleet, name):
 
     hub.delete("ResourcePlacement", "team", name)
     eventually(lambda: holders(fleet, "Namespace", name) == [], 60)
+
+
+def test_a_namespace_that_a_work_drops_stays_while_the_work_has_objects_in_it(fleet, name):
+    """A hub sends such a Work once --skipped-propagating-apis names Namespaces."""
+    hub, member = fleet.hub, fleet.members["member-1"]
+
+    def work(*manifests):
+        return obj(API, "Work", name, "fleet-member-member-1", spec={"workload": {"manifests": manifests}})
+
+    hub.apply(work(namespace(name), config_map(name)))
+    before = eventually(lambda: uid(member, "ConfigMap", "settings", name))
+    hub.apply(work(config_map(name)))
+    eventually(lambda: "ownerReferences" not in member.get("Namespace", name)["metadata"])
+    assert uid(member, "ConfigMap", "settings", name) == before
+
+    hub.delete("Work", name, "fleet-member-member-1")
+    eventually(lambda: member.get("AppliedWork", name) is member.get("ConfigMap", "settings", name) is None)
+    assert member.get("Namespace", name)["status"]["phase"] == "Active"
 
 
 def test_abandon_leaves_the_objects_on_the_member(fleet, name):

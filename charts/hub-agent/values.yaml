@@ -16,11 +16,11 @@ forceDeleteWaitTime: 15m0s
 resourceSnapshotCreationMinimumInterval: 0s
 # How long to collect changes for a revision.
 resourceChangesCollectionDuration: 0s
-# More namespaces that are never placed.
+# More namespaces that are never placed. Adding one deletes it from members, if a label selector placed it.
 skippedPropagatingNamespaces: []
-# More APIs that are never placed, each as group[/version[/Kind,Kind]].
+# More APIs that are never placed, each as group[/version[/Kind,Kind]]. Adding one deletes its placed objects.
 skippedPropagatingAPIs: []
-# If not empty, the only APIs that are placed, in that form.
+# If not empty, the only APIs that are placed, in that form. Placed objects of any other are deleted.
 allowedPropagatingAPIs: []
 # Scheduler plugins in your image, each as MODULE:CLASS.
 schedulerPlugins: []

@@ -37,9 +37,15 @@ class Claims:
 
     def tenant(self, it: ManifestIdentifier) -> Work | None:
         """For a Namespace: a Work that has objects in it, which deleting it would take along."""
-        if (it.group, it.kind) != ("", "Namespace"):
+        if not _is_namespace(it):
             return None
         return next((works[0] for (_, _, namespace, _), works in self._claimants.items() if namespace == it.name), None)
+
+    def houses_the_asker(self, it: ManifestIdentifier) -> bool:
+        """Whether it is a Namespace in which the asking Work itself still wants objects."""
+        own = (work for work in self._works.values() if work.name == self._asking and not work.deleting)
+        manifests = (manifest for work in own for manifest in manifests_of(work))
+        return _is_namespace(it) and any(manifest.identifier.namespace == it.name for manifest in manifests)
 
     def yet_to_look(self, it: ManifestIdentifier) -> Work | None:
         """A Work that wants the object and has not had a pass since."""
@@ -52,6 +58,10 @@ class Claims:
 
     def _others(self) -> list[Work]:
         return [work for work in self._works.values() if not work.deleting and work.name != self._asking]
+
+
+def _is_namespace(it: ManifestIdentifier) -> bool:
+    return (it.group, it.kind) == ("", "Namespace")
 
 
 def _binding_of(work: Work) -> tuple[str, str]:

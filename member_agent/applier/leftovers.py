@@ -41,6 +41,9 @@ class Leftovers:
             metadata = live["metadata"]
             if metadata.get("deletionTimestamp"):
                 return _held_by(live)
+            if self.claims.houses_the_asker(it):  # the hub has stopped placing Namespaces, not what is in them
+                await self._set_owners(resource, live, [])
+                return None
             if tenant := self.claims.tenant(it):
                 return f"the Work {tenant.name} still has objects in it: delete its placement too"
             held = await self.member.client.delete(resource, key_of(live), uid=metadata["uid"])
