@@ -11,7 +11,8 @@ from e2e.harness import Cluster, condition, eventually
 from e2e.harness.programs import FLEETHUB, attempt, environment
 from e2e.install.helm import NAMESPACE, RESTRICTED_NAMESPACE, helm, install
 from e2e.install.kubelet import Kubelet
-from e2e.objects import config_map, namespace, obj, placement, uid, until_available
+from e2e.objects import config_map, deployment, namespace, obj, of_placement, placement, uid, until_available
+from e2e.spreads import on_members, spread
 
 CREDENTIAL = ("Secret", "hub-kubeconfig-secret", NAMESPACE)
 HUB_TOKEN = ("Secret", "edge-hub-cluster-access-token", NAMESPACE)
@@ -132,7 +133,7 @@ def test_joining_again_keeps_everything_and_shows_no_credential(joined):
         (("join", "other", *CONTEXTS), "already runs the agent of edge"),
         (("leave", "other", *CONTEXTS), "already runs the agent of edge"),
         (("join", "edge", "--hub-context=hub", "--member-context=hub"), "edge is the name of another cluster"),
-        (("join", "other", "--hub-context=hub", "--member-context=hub"), "pass its address with --hub-url"),
+        (("join", "other", "--hub-context=hub", "--member-context=hub"), "the member is the hub itself"),
         (("join", "edge", "--hub-context=edge", "--member-context=hub"), "install the hub-agent chart"),
         (("join", "edge", *CONTEXTS, "--label=new=yes", "--set=imge.tag=2"), "imge"),
     ],
@@ -144,6 +145,19 @@ def test_a_mistaken_command_says_so_in_one_line_and_changes_nothing(joined, argu
     before, done = members(), joined.fleethub(*arguments)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1) and complaint in done.stderr, done.stderr
     assert members() == before
+
+
+def test_an_agent_of_another_release_is_not_taken_over(joined):
+    def give_to(release):
+        marks = {"metadata": {"annotations": {"meta.helm.sh/release-name": release}}}
+        joined.member.patch("Deployment", "member-agent", marks, NAMESPACE)
+
+    give_to("theirs")
+    try:
+        done = joined.fleethub("join", "edge", *CONTEXTS)
+    finally:
+        give_to("member-agent")
+    assert done.returncode == 1 and "is not of the Helm release member-agent" in done.stderr
 
 
 def test_a_rotated_credential_is_used_without_a_restart(joined):
@@ -174,7 +188,16 @@ def test_leaving_removes_the_agent_and_its_credential_and_keeps_what_was_placed(
     until_available(hub, name, ["edge"])
     placed = uid(member, "ConfigMap", "settings", name)
 
-    done = joined.fleethub("leave", "edge", *CONTEXTS)
+    database = f"{name}-db"
+    divided = spread(database, "StatefulSet", **on_members({"edge": None}))
+    hub.apply(namespace(database), divided, deployment(database, kind="StatefulSet"), placement(database))
+    eventually(lambda: "fleethub.dev/shares" in of_placement(hub, "Work", database)[0]["metadata"]["annotations"])
+    for contexts in (CONTEXTS, CONTEXTS[:1]):
+        done = joined.fleethub("leave", "edge", *contexts)
+        assert done.returncode == 1 and f"StatefulSet {database}/web, which would then run twice" in done.stderr
+    assert "deletionTimestamp" not in hub.get("MemberCluster", "edge")["metadata"]
+
+    done = joined.fleethub("leave", "edge", *CONTEXTS, "--force")
     assert done.returncode == 0, done.stderr
     joined.kubelet.stop()
     assert hub.get("MemberCluster", "edge") is hub.get("Namespace", "fleet-member-edge") is None

@@ -65,6 +65,9 @@ def leave(
     ] = None,
     kubeconfig: Kubeconfig = DEFAULT_KUBECONFIG,
     timeout: Timeout = "2m",
+    force: Annotated[
+        bool, typer.Option("--force", help="Leave even if it runs ordinals of a spread StatefulSet.")
+    ] = False,
 ) -> None:
     """Take a cluster out of the fleet, revoke its credential and uninstall its agent. What was placed stays."""
     from fleethub.joining.leave import leave
@@ -73,7 +76,7 @@ def leave(
     member = credentials(kubeconfig, member_context) if member_context else None
 
     async def run() -> None:
-        found = await leave(name, hub, member, timeout, typer.echo)
+        found = await leave(name, hub, member, timeout, typer.echo, force=force)
         typer.echo(f"{name} has left. What was placed on it stays." if found else f"{name} is not a member.")
 
     _run(run())

@@ -10,7 +10,7 @@ from fleethub.joining import objects
 from fleethub.joining.diagnosis import last_heartbeat, obstacle
 from fleethub.joining.errors import JoinError
 from fleethub.joining.objects import AGENT, SECRETS
-from fleethub.joining.pairing import check_pairing, require_hub, stored_member
+from fleethub.joining.pairing import Pairing, check_pairing, require_hub, stored_member
 from fleethub.joining.release import Release, join_values
 from fleethub.joining.waiting import until_clear
 from kube.client import Client, connect
@@ -40,6 +40,7 @@ async def join(request: JoinRequest, report: Callable[[str], None]) -> None:
     async with connect(request.hub, FIELD_MANAGER) as hub, connect(request.member, FIELD_MANAGER) as member:
         await require_hub(hub)
         pairing, stored = await check_pairing(name, hub, member), await stored_member(hub, name)
+        _check_cluster(pairing)
         _check_stored(stored)
         values = join_values(name, hub.connection, request.hub_url, request.settings, await release.values())
         await release.check(values, request.settings)
@@ -60,6 +61,19 @@ async def join(request: JoinRequest, report: Callable[[str], None]) -> None:
             return obstacle(await stored_member(hub, name), deployment, pods, earlier_heartbeat)
 
         await until_clear(in_the_way, request.timeout, f"{name} has not joined")
+
+
+def _check_cluster(pairing: Pairing) -> None:
+    if pairing.member_uid == pairing.hub_uid:
+        raise JoinError(
+            "the member is the hub itself, where an agent would take over and delete the objects that placements "
+            "select: check --member-context"
+        )
+    if pairing.foreign_agent:
+        raise JoinError(
+            f"the Deployment {AGENT} is not of the Helm release {AGENT.name}, so a join would reset its rights and "
+            "its image: upgrade it the way it was installed, or uninstall it first"
+        )
 
 
 def _check_stored(stored: MemberCluster | None) -> None:

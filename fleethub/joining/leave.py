@@ -4,38 +4,74 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack
 
 from apis.cluster import MemberCluster
-from apis.conditions import find
+from apis.conditions import find, some
+from apis.meta import Stored
+from apis.names import member_namespace
+from apis.work import Work
 from fleethub.charts.helm import Helm
 from fleethub.joining import objects
+from fleethub.joining.errors import JoinError
 from fleethub.joining.objects import SECRETS
 from fleethub.joining.pairing import check_pairing, require_hub, stored_member
 from fleethub.joining.release import Release
 from fleethub.joining.waiting import until_clear
+from hub.spread.share import shares_in
 from kube.client import Client, connect
 from kube.connection import Credentials
 from kube.resource import LEASES, SERVICE_ACCOUNTS, Key
 
 
 async def leave(
-    name: str, hub_access: Credentials, member_access: Credentials | None, timeout: float, report: Callable[[str], None]
+    name: str,
+    hub_access: Credentials,
+    member_access: Credentials | None,
+    timeout: float,
+    report: Callable[[str], None],
+    *,
+    force: bool = False,
 ) -> bool:
     """Whether there was anything to undo. The agent and its credential go last, since it must confirm."""
     async with AsyncExitStack() as stack:
         hub = await stack.enter_async_context(connect(hub_access))
         await require_hub(hub)
         if member_access is None:
+            if not force and _is_healthy(await stored_member(hub, name)):
+                await _require_no_ordinals(hub, name)
             return await _leave_hub(hub, name, timeout, report)
         member, release = await stack.enter_async_context(connect(member_access)), Release(Helm(member_access))
-        await check_pairing(name, hub, member)
+        pairing = await check_pairing(name, hub, member)
+        if not force:
+            await _require_no_ordinals(hub, name)
         installed = bool(await release.values())
         registered = await _leave_hub(hub, name, timeout, report)
         if installed:
             report("Uninstalling its agent")
             await release.uninstall()
             await member.delete(LEASES, objects.AGENT_LEASE)
+        elif pairing.foreign_agent:
+            report(f"Its agent, the Deployment {objects.AGENT}, stays: uninstall it the way it was installed")
         if objects.annotation(await member.get(SECRETS, objects.CREDENTIAL), objects.HUB_UID):
             await member.delete(SECRETS, objects.CREDENTIAL)
         return registered or installed
+
+
+def _is_healthy(stored: MemberCluster | None) -> bool:
+    return bool(stored and (healthy := find(stored.status.conditions, "Healthy")) and healthy.status == "True")
+
+
+async def _require_no_ordinals(hub: Client, name: str) -> None:
+    """Its pods stay, and the hub would start pods of the same names elsewhere."""
+    stored = await stored_member(hub, name)
+    if stored is None or stored.deleting:
+        return
+    works = map(Stored.model_validate, await hub.items(Work.api, member_namespace(name), metadata_only=True))
+    held = {workload for work in works for workload, share in shares_in(work.metadata).items() if share.holdings}
+    if held:
+        names = some({workload.split("/", 2)[2] for workload in held})
+        raise JoinError(
+            f"{name} runs ordinals of the spread StatefulSet {names}, which would then run twice: "
+            f"first run `fleethub drain {name}`, or stop those pods and add --force"
+        )
 
 
 async def _leave_hub(hub: Client, name: str, timeout: float, report: Callable[[str], None]) -> bool:

@@ -14,6 +14,8 @@ from kube.resource import DEPLOYMENTS, NAMESPACES, Json, Key, path
 class Pairing:
     hub_uid: str
     member_uid: str
+    foreign_agent: bool
+    """The member runs an agent that is not of our Helm release, so its values are unknown."""
 
 
 async def stored_member(hub: Client, name: str) -> MemberCluster | None:
@@ -26,8 +28,10 @@ async def require_hub(hub: Client) -> None:
 
 
 async def check_pairing(name: str, hub: Client, member: Client) -> Pairing:
-    pairing = Pairing(await _cluster_uid(hub), await _cluster_uid(member))
-    other_name = _member_name(await member.get(DEPLOYMENTS, AGENT))
+    agent = await member.get(DEPLOYMENTS, AGENT)
+    foreign = agent is not None and annotation(agent, "meta.helm.sh/release-name") != AGENT.name
+    pairing = Pairing(await _cluster_uid(hub), await _cluster_uid(member), foreign)
+    other_name = _member_name(agent)
     if other_name not in (None, name):
         raise JoinError(
             f"this cluster already runs the agent of {other_name}: check --member-context, "
