@@ -8,7 +8,7 @@ import yaml
 
 from e2e.harness import Cluster, eventually
 from e2e.install.helm import NAMESPACE, RESTRICTED_NAMESPACE, helm, install
-from e2e.objects import config_map, namespace, obj
+from e2e.objects import config_map, namespace, obj, placement
 from fleethub.charts import chart_path
 from fleethub.local.kubeconfig import write_token_kubeconfig
 from kube.errors import ApiError
@@ -107,3 +107,9 @@ class TestAnInstalledHub:
             assert "not currently held" in refusal(obj(RBAC, "Role", "more", "fleet-member-a", rules=rules))
             assert "cannot patch" in refusal(config_map("default"))
             assert "cannot patch" in refusal(obj(RBAC, "ClusterRole", "mine"))
+            assert "cannot create" in refusal(placement("mine"))
+            with pytest.raises(ApiError, match="only for members"):
+                agent.patch("Namespace", "default", {"metadata": {"labels": {"a": "b"}}}, subresource="status")
+            for target in ("namespaces/default/pods/absent/exec?command=true&stdout=1", "nodes/absent/proxy/pods"):
+                code, text = agent.fetch(f"/api/v1/{target}")
+                assert code == 403 and "may not exec" in text, text

@@ -7,15 +7,23 @@ import orjson
 import yaml
 
 from apis import admission
+from apis.admission.fleet_objects import HUB_WRITES_OBJECT
+from apis.cluster import MemberCluster
 from apis.crd import custom_resource_definition
-from apis.kinds import HUB_KINDS, MEMBER_KINDS
+from apis.kinds import CLUSTER_SCOPED, HUB_KINDS, MEMBER_KINDS, NAMESPACED
 from apis.meta import Object
 from apis.model import Json
 from apis.names import CLUSTER_GROUP, FLEETHUB_GROUP, PLACEMENT_GROUP
+from apis.profile import ClusterProfile
+from apis.work import AppliedWork, Work
 from fleethub.charts import Side, chart_path, release_name
 from fleethub.charts.values_table import values_table
 
 _OWN_GROUPS = (CLUSTER_GROUP, PLACEMENT_GROUP, FLEETHUB_GROUP)
+_FAMILIES = (CLUSTER_SCOPED, NAMESPACED)
+_MADE_BY_AGENTS = (*HUB_WRITES_OBJECT, Work, ClusterProfile, AppliedWork, *(it.approval for it in _FAMILIES))
+# Users make these. The hub adds its finalizers, a member's name label, and the autoscaler's number of clusters.
+_AMENDED_BY_THE_HUB = (MemberCluster, *(kind for it in _FAMILIES for kind in (it.placement, it.override, it.run)))
 _NOTICE = "Written by `make generate`. Do not edit."
 
 
@@ -54,13 +62,17 @@ def _rules(kinds: Iterable[type[Object]]) -> list[Json]:
         by_group[kind.api.group].append(kind)
     rules = []
     for group, its_kinds in by_group.items():
-        plurals = [kind.api.plural for kind in its_kinds]
+        made = [kind.api.plural for kind in its_kinds if kind in _MADE_BY_AGENTS]
+        amended = [kind.api.plural for kind in its_kinds if kind in _AMENDED_BY_THE_HUB]
         statuses = [f"{kind.api.plural}/status" for kind in its_kinds if "status" in kind.model_fields]
         # Where OwnerReferencesPermissionEnforcement is on, naming an owner takes the right to its finalizers.
-        finalizers = [f"{plural}/finalizers" for plural in plurals]
-        verbs = ["get", "list", "watch", "create", "update", "patch", "delete"]
-        rules.append({"apiGroups": [group], "resources": plurals, "verbs": verbs})
-        rules.append({"apiGroups": [group], "resources": statuses + finalizers, "verbs": ["update", "patch"]})
+        finalizers = [f"{plural}/finalizers" for plural in made + amended]
+        for resources, verbs in (
+            (made, ["get", "list", "watch", "create", "update", "patch", "delete"]),
+            (amended + statuses + finalizers, ["update", "patch"]),
+        ):
+            if resources:
+                rules.append({"apiGroups": [group], "resources": resources, "verbs": verbs})
     return rules
 
 

@@ -18,7 +18,12 @@ async def mirror_object_statuses(hub: Hub, placement: Placement, targets: Sequen
     works = [work for target in targets if target.picked for work in target.works if not work.deleting]
     applied = (work for work in works if (condition := work.current(work.applied)) and condition.status == "True")
     # The member names the object, so only one that this placement selects may be written.
-    selected = {(kind.group, kind.kind, namespace, name): kind for kind, namespace, name, _ in memory.objects}
+    # A Namespace's status is the hub's own: its phase says whether the hub is deleting it.
+    selected = {
+        (kind.group, kind.kind, namespace, name): kind
+        for kind, namespace, name, _ in memory.objects
+        if (kind.group, kind.kind) != ("", "Namespace")
+    }
     memory.mirrored = {identity: copied for identity, copied in memory.mirrored.items() if identity in selected}
     for entry in (entry for work in applied for entry in work.mirrored):
         it, reported = entry.identifier, entry.back_reported_status

@@ -3,7 +3,6 @@ own:
 - apiGroups:
   - cluster.kubernetes-fleet.io
   resources:
-  - memberclusters
   - internalmemberclusters
   verbs:
   - get
@@ -16,39 +15,28 @@ own:
 - apiGroups:
   - cluster.kubernetes-fleet.io
   resources:
+  - memberclusters
   - memberclusters/status
   - internalmemberclusters/status
-  - memberclusters/finalizers
   - internalmemberclusters/finalizers
+  - memberclusters/finalizers
   verbs:
   - update
   - patch
 - apiGroups:
   - placement.kubernetes-fleet.io
   resources:
-  - clusterresourceplacements
   - clusterschedulingpolicysnapshots
   - clusterresourcesnapshots
   - clusterresourcebindings
-  - clusterresourceoverrides
   - clusterresourceoverridesnapshots
-  - clusterstagedupdateruns
-  - clusterstagedupdatestrategies
   - clusterapprovalrequests
-  - resourceplacements
   - schedulingpolicysnapshots
   - resourcesnapshots
   - resourcebindings
-  - resourceoverrides
   - resourceoverridesnapshots
-  - stagedupdateruns
-  - stagedupdatestrategies
   - approvalrequests
   - clusterresourceplacementstatuses
-  - clusterresourceenvelopes
-  - resourceenvelopes
-  - clusterresourceplacementevictions
-  - clusterresourceplacementdisruptionbudgets
   - works
   verbs:
   - get
@@ -61,6 +49,12 @@ own:
 - apiGroups:
   - placement.kubernetes-fleet.io
   resources:
+  - clusterresourceplacements
+  - clusterresourceoverrides
+  - clusterstagedupdateruns
+  - resourceplacements
+  - resourceoverrides
+  - stagedupdateruns
   - clusterresourceplacements/status
   - clusterschedulingpolicysnapshots/status
   - clusterresourcesnapshots/status
@@ -77,50 +71,31 @@ own:
   - approvalrequests/status
   - clusterresourceplacementevictions/status
   - works/status
-  - clusterresourceplacements/finalizers
   - clusterschedulingpolicysnapshots/finalizers
   - clusterresourcesnapshots/finalizers
   - clusterresourcebindings/finalizers
-  - clusterresourceoverrides/finalizers
   - clusterresourceoverridesnapshots/finalizers
-  - clusterstagedupdateruns/finalizers
-  - clusterstagedupdatestrategies/finalizers
   - clusterapprovalrequests/finalizers
-  - resourceplacements/finalizers
   - schedulingpolicysnapshots/finalizers
   - resourcesnapshots/finalizers
   - resourcebindings/finalizers
-  - resourceoverrides/finalizers
   - resourceoverridesnapshots/finalizers
-  - stagedupdateruns/finalizers
-  - stagedupdatestrategies/finalizers
   - approvalrequests/finalizers
   - clusterresourceplacementstatuses/finalizers
-  - clusterresourceenvelopes/finalizers
-  - resourceenvelopes/finalizers
-  - clusterresourceplacementevictions/finalizers
-  - clusterresourceplacementdisruptionbudgets/finalizers
   - works/finalizers
+  - clusterresourceplacements/finalizers
+  - clusterresourceoverrides/finalizers
+  - clusterstagedupdateruns/finalizers
+  - resourceplacements/finalizers
+  - resourceoverrides/finalizers
+  - stagedupdateruns/finalizers
   verbs:
   - update
   - patch
-- apiGroups:
-  - fleethub.dev
-  resources:
-  - replicaspreads
-  verbs:
-  - get
-  - list
-  - watch
-  - create
-  - update
-  - patch
-  - delete
 - apiGroups:
   - fleethub.dev
   resources:
   - replicaspreads/status
-  - replicaspreads/finalizers
   verbs:
   - update
   - patch

@@ -58,7 +58,7 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: hub-agent}
 subjects:
   - {kind: ServiceAccount, name: hub-agent, namespace: {{ .Values.namespace }}}
 ---
-# RBAC cannot grant a right by the prefix of a name, so this narrows the ClusterRole to the members' namespaces.
+# RBAC can neither grant a right by the prefix of a name nor leave a subresource out of "*", so this narrows it.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -69,6 +69,8 @@ spec:
   matchConstraints:
     resourceRules:
       - {apiGroups: [""], apiVersions: ["*"], resources: [namespaces], operations: [CREATE, UPDATE, DELETE]}
+      - {apiGroups: [""], apiVersions: ["*"], resources: [namespaces/status], operations: [UPDATE]}
+      - {apiGroups: ["*"], apiVersions: ["*"], resources: ["*/*"], operations: [CONNECT]}
       - apiGroups: [rbac.authorization.k8s.io]
         apiVersions: ["*"]
         resources: [roles, rolebindings]
@@ -77,6 +79,9 @@ spec:
     - name: hub-agent
       expression: request.userInfo.username == 'system:serviceaccount:{{ .Values.namespace }}:hub-agent'
   validations:
+    - expression: request.operation != 'CONNECT'
+      message: the hub agent only reads objects, and may not exec, attach, forward a port or use a proxy
+      reason: Forbidden
     - expression: "(request.resource.group == '' ? request.name : request.namespace).startsWith('fleet-member-')"
       message: the hub agent writes namespaces, Roles and RoleBindings only for members, under fleet-member-*
       reason: Forbidden
