@@ -7,7 +7,7 @@ import pytest
 import typer
 
 from e2e.harness.programs import output_of
-from e2e.install.helm import render, try_rendering
+from e2e.install.helm import NAMESPACE, REQUIRED, render, try_rendering
 from fleethub.charts import chart_path
 from fleethub.cli import app
 from fleethub.manifests import manifests_for
@@ -78,6 +78,31 @@ def test_the_values_of_kubefleets_guides_are_taken():
     assert only(render("member", "logFileMaxSize=100000,logVerbosity=5,refreshtoken.tag=v1"), "Deployment")
 
 
+@pytest.mark.parametrize("side", SIDES)
+def test_a_tag_of_digits_keeps_them_when_it_comes_from_a_file(side, tmp_path):
+    """That is how a repeated join hands earlier values back."""
+    (tmp_path / "values.yaml").write_text("image: {tag: 20260115}")
+    flags = (f"--namespace={NAMESPACE}", f"--values={tmp_path}/values.yaml", *(f"--set={it}" for it in REQUIRED[side]))
+    assert 'image: "fleethub:20260115"' in output_of(os.devnull, "helm", "template", chart_path(side), *flags)
+
+
+@pytest.mark.parametrize(
+    ("values", "ending"),
+    [
+        ("image.repository=mine", "--set image.repository=mine"),
+        (
+            f"image.tag=7,image.digest=sha256:{'0' * 64}",
+            f"=fleethub --set image.tag=7 --set image.digest=sha256:{'0' * 64}",
+        ),
+    ],
+    ids=["default", "pinned"],
+)
+def test_the_notes_pin_a_members_image_only_as_far_as_the_hubs_is_pinned(values, ending):
+    flags = (f"--namespace={NAMESPACE}", f"--set={values}", "--dry-run=client")
+    notes = output_of(os.devnull, "helm", "install", "hub-agent", chart_path("hub"), *flags).rpartition("NOTES:")[2]
+    assert f"{ending}\n" in notes
+
+
 @pytest.mark.parametrize(
     ("side", "value", "complaint"),
     [
@@ -85,6 +110,7 @@ def test_the_values_of_kubefleets_guides_are_taken():
         ("hub", "forceDeleteWaitTime=15", "forceDeleteWaitTime"),
         ("hub", "spreadPolicy=Even", "EvenSpread"),
         ("hub", "namespace=other", "add --namespace other"),
+        ("hub", "skippedPropagatingAPIs={apps},allowedPropagatingAPIs={batch}", "not both"),
         ("member", "config.memberClusterName=", "set config.memberClusterName"),
         ("member", "config.hubURL=", "set config.hubURL"),
         ("member", "config.hubURL=http://127.0.0.1", "https://"),

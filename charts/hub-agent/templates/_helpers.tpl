@@ -12,7 +12,9 @@ app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 {{/* What every container has: the image, and the settings that the restricted Pod Security level asks for. */}}
 {{- define "hub-agent.container" -}}
 {{- $image := .Values.image -}}
-image: "{{ $image.repository }}:{{ $image.tag | default .Chart.AppVersion }}{{ with $image.digest }}@{{ . }}{{ end }}"
+{{- /* From a values file a number comes as a float, which would print as 2e+07. */ -}}
+{{- $tag := ternary (int64 $image.tag) $image.tag (kindIs "float64" $image.tag) -}}
+image: "{{ $image.repository }}:{{ $tag | default .Chart.AppVersion }}{{ with $image.digest }}@{{ . }}{{ end }}"
 imagePullPolicy: {{ $image.pullPolicy }}
 terminationMessagePolicy: FallbackToLogsOnError
 securityContext:
