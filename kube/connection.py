@@ -78,7 +78,9 @@ class Connection:
         self._loaded_at, self._refused = time.monotonic(), False
         config = await self.credentials.load()
         # Left to itself, aiohttp looks for a proxy and a .netrc on every call, in threads.
-        config.trust_env, config.proxy = False, config.proxy or _proxy_for(URL(config.host or ""))
+        config.trust_env = False
+        if self.credentials.kubeconfig:  # no proxy can reach a pod's own API server at its cluster IP
+            config.proxy = config.proxy or _proxy_for(URL(config.host or ""))
         try:
             authority, *client = (_read(file) for file in (config.ssl_ca_cert, config.cert_file, config.key_file))
             tls = (authority, *client, config.verify_ssl, config.tls_server_name, config.proxy)

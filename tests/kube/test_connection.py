@@ -14,8 +14,12 @@ users: [{name: a, user: {token: secret}}]
 """
 
 
-@pytest.mark.parametrize(("exempt", "proxied"), [("", True), ("127.0.0.1", False)])
-async def test_the_environments_proxy_is_used_unless_the_server_is_exempt(tmp_path, monkeypatch, exempt, proxied):
+@pytest.mark.parametrize(
+    ("exempt", "in_pod", "proxied"), [("", False, True), ("127.0.0.1", False, False), ("", True, False)]
+)
+async def test_the_environments_proxy_is_used_unless_the_server_is_exempt(
+    tmp_path, monkeypatch, exempt, in_pod, proxied
+):
     heard = []
 
     async def listen(reader, writer):
@@ -28,7 +32,12 @@ async def test_the_environments_proxy_is_used_unless_the_server_is_exempt(tmp_pa
         monkeypatch.setenv("no_proxy", exempt)
         monkeypatch.delenv("NO_PROXY", raising=False)
         (tmp_path / "kubeconfig").write_text(KUBECONFIG % port)
+
+        def load_in_pod(client_configuration, **_):
+            client_configuration.host = f"https://127.0.0.1:{port}"
+
+        monkeypatch.setattr("kube.connection.load_incluster_config", load_in_pod)
         with pytest.raises(Unreachable):
-            async with connect(Credentials(tmp_path / "kubeconfig")):
+            async with connect(Credentials(None if in_pod else tmp_path / "kubeconfig")):
                 pass
     assert (heard[0] == b"CONNECT") is proxied
