@@ -70,6 +70,7 @@ def test_the_agents_serve_probes_and_metrics_and_stop_cleanly(fleet):
         process.kill()
         process.start()
         assert process.fetch("/healthz") == process.fetch("/readyz") == (200, "ok\n")
+        assert process.metric("fleethub_agent_ready") == 1
         assert process.metric("rest_client_requests_total", code="200") > 0
         assert process.terminate() == 0
 

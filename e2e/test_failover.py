@@ -57,6 +57,10 @@ def test_a_killed_member_fails_over_and_returns(fleet, name):
         until_stage(hub, stateful, "Failover", "False", "OrdinalsPinned")
         assert stage(hub, fixed, "Failover")["reason"] == "PickFixed"
         assert shares(fixed) == shares(stateful) == {ONE: 2, TWO: 2}
+        metric, states = fleet.hub_process.metric, ("available", "delivered", "serving")
+        assert [metric("fleethub_placement_clusters", name=fixed, state=state) for state in states] == [2, 2, 1]
+        assert metric("fleethub_placement_failover_held", namespace="", name=stateful, reason="OrdinalsPinned") == 1
+        assert metric("fleethub_placement_failover_held", name=name) == 0
 
         lows = []
 

@@ -8,6 +8,7 @@ import pytest
 from structlog.testing import capture_logs
 
 from apis.meta import Object, ObjectMeta
+from e2e.harness import eventually
 from kube.client import connect
 from kube.errors import ApiError
 from kube.events import Recorder
@@ -194,9 +195,8 @@ async def test_an_event_that_is_lost_is_logged_unless_its_namespace_is_going(cli
     await client.delete(NAMESPACES, Key("", name))  # no controller runs, so it stays terminating
     recorder = Recorder(client, "test")
     with capture_logs() as logs:
-        async with in_background(recorder.run()), asyncio.timeout(PATIENCE_SECONDS):
+        async with in_background(recorder.run()):
             for namespace in (name, "absent"):
                 recorder.record(CONFIG_MAPS, Object(metadata=ObjectMeta(name="a", namespace=namespace)), "Seen", "")
-            while not (lost := [it["error"] for it in logs if it["log_level"] == "warning"]):
-                await asyncio.sleep(0.01)
+            lost = await asyncio.to_thread(eventually, lambda: [it["error"] for it in logs if "error" in it])
     assert lost == ['namespaces "absent" not found']

@@ -15,6 +15,7 @@ from e2e.objects import (
     MEMBERS,
     bindings,
     config_map,
+    events,
     holders,
     namespace,
     obj,
@@ -91,6 +92,8 @@ def test_ten_simultaneous_evictions_respect_the_budget(simulated, name):
     evict(spared[0], "-again")
     again = eventually(lambda: condition(hub.get(EVICTION, f"{spared[0]}-again"), "Executed"))
     assert again["status"] == "False", "the budget does not refill when evicted bindings vanish"
+    (event,) = eventually(lambda: events(hub, f"{spared[0]}-again"))
+    assert (event["type"], event["reason"], event["message"]) == ("Warning", again["reason"], again["message"])
     metric = simulated.hub_process.metric
     assert metric("fleet_workload_eviction_complete", name=spared[0], isCompleted="true", isValid="true")
     hub.delete(EVICTION, spared[0])

@@ -164,6 +164,7 @@ def test_two_spreads_never_claim_the_same_capacity(fleet, app):
                 until_equal(lambda: sorted(asked.values()), [1, 4])
             short, served = sorted(apps, key=lambda each: status_of(hub, each)["placedReplicas"])
             assert until_reason(hub, short, "Placed", "InsufficientRoom").startswith("3 of 4 replicas are pending")
+            assert fleet.hub_process.metric("fleethub_spread_pending_replicas", namespace=short, name="web") == 3
             hub.patch("Deployment", "web", {"spec": {"replicas": 1}}, served)
             assert until_ready(hub, short, 4) == {ONE: 4}
     finally:

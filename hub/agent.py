@@ -8,8 +8,9 @@ from apis.kinds import HUB_KINDS
 from apis.profile import ClusterProfile
 from hub.caches import Caches
 from hub.catalog import Catalog
+from hub.collector import FleetCollector
 from hub.membership.controller import MembershipController
-from hub.metrics import JOINS, LEAVES, FleetCollector
+from hub.metrics import JOINS, LEAVES
 from hub.placement.controller import PlacementController
 from hub.profiles.controller import ProfileController
 from hub.settings import Settings

@@ -20,6 +20,7 @@ RECONCILE_SECONDS = Histogram("fleet_workload_reconcile_time_seconds", "Duration
 ACTIVE_WORKERS = Gauge("fleet_workload_active_workers", "Reconciles in progress.", ["controller"])
 MAX_WORKERS = Gauge("fleet_workload_max_concurrent_reconciles", "Workers of a controller.", ["controller"])
 
+READY = Gauge("fleethub_agent_ready", "1 while /readyz says so.")
 LEADING = Gauge("leader_election_master_status", "1 while this process holds the lease.", ["name"])
 
 

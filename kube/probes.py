@@ -9,6 +9,7 @@ from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from kube.errors import ConfigError
+from kube.metrics import READY
 
 log = structlog.get_logger()
 
@@ -37,6 +38,7 @@ async def serve_probes(address: Address, not_ready: Callable[[], str | None]) ->
         return web.Response(text=f"{reason or 'ok'}\n", status=503 if reason else 200)
 
     async def metrics(_: web.Request) -> web.Response:
+        READY.set(not not_ready())
         return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_LATEST})
 
     app = web.Application()

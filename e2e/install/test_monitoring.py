@@ -11,9 +11,15 @@ from fleethub.charts import chart_path
 
 MONITORING = chart_path("hub") / "monitoring"
 GROUPING = r"\bby \(([^)]*)\)"
-ADDED_BY_PROMETHEUS = {"job"}
-# These have no series until a reconcile fails, or without an election.
-NOT_ALWAYS = {"fleet_workload_reconcile_errors_total": {"controller"}, "leader_election_master_status": {"name"}}
+ADDED_BY_PROMETHEUS = {"job", "instance"}
+# These have no series until a reconcile fails, without an election, or without such an object.
+NOT_ALWAYS = {
+    "fleet_workload_reconcile_errors_total": {"controller"},
+    "leader_election_master_status": {"name"},
+    "fleethub_placement_failover_held": {"namespace", "name", "reason"},
+    "fleethub_spread_pending_replicas": {"namespace", "name"},
+    "fleet_workload_update_run_status_last_timestamp_seconds": {"namespace", "name", "reason"},
+}
 
 
 def queries():

@@ -28,6 +28,8 @@ async def evict(hub: Hub, placement: Key) -> None:
         if judgement.evict and standing.placement:
             message = f"The eviction {eviction.name} takes it off {eviction.spec.cluster_name}"
             hub.events.record(standing.placement.api, standing.placement, "ClusterEvicted", message)
+        for refusal in (it for it in judgement.verdicts if not it.holds):
+            hub.events.record(eviction.api, eviction, refusal.reason, refusal.message, warning=True)
 
 
 async def _budget(hub: Hub, placement: Key) -> DisruptionBudget | None:

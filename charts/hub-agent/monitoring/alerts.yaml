@@ -9,6 +9,13 @@ groups:
         annotations:
           summary: No hub agent leads, or none is scraped
           description: Nothing is scheduled or rolled out. What was placed stays. Read the logs of the hub-agent pods.
+      - alert: FleetAgentNotReady
+        expr: min by (job, instance) (fleethub_agent_ready) == 0
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.job }} leads, and cannot begin its work"
+          description: /readyz on {{ $labels.instance }} says what it waits for.
       - alert: FleetMemberUnhealthy
         expr: max by (name) (fleethub_member_healthy) == 0
         for: 5m
@@ -18,7 +25,10 @@ groups:
           description: Run `kubectl describe membercluster {{ $labels.name }}` for the cause.
       - alert: FleetPlacementStuck
         # By placement alone, so that moving from one stage to another does not restart the clock.
-        expr: count by (namespace, name) (fleet_workload_placement_status_last_timestamp_seconds{conditionType!="Completed"})
+        expr: |
+          count by (namespace, name) (fleet_workload_placement_status_last_timestamp_seconds{
+            conditionType!="Completed", reason!="RolloutControlledByExternalController"
+          })
         for: 30m
         labels: {severity: warning}
         annotations:
@@ -26,13 +36,34 @@ groups:
           description: Its first condition that is not True has the cause.
       - alert: FleetPlacementUnavailable
         expr: |
-          max by (namespace, name) (fleethub_placement_clusters{state="available"}) == 0
-          and max by (namespace, name) (fleethub_placement_clusters{state="selected"}) > 0
+          max by (namespace, name) (fleethub_placement_clusters{state="serving"}) == 0
+          and max by (namespace, name) (fleethub_placement_clusters{state="delivered"}) > 0
         for: 15m
         labels: {severity: critical}
         annotations:
-          summary: The placement {{ $labels.name }} is available on none of its clusters
-          description: Its status.placementStatuses names the objects that fail on each.
+          summary: The placement {{ $labels.name }} is available on no healthy cluster
+          description: "`fleethub status {{ $labels.name }}` names the members that are out and the objects that fail."
+      - alert: FleetFailoverHeld
+        expr: max by (namespace, name, reason) (fleethub_placement_failover_held)
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: The placement {{ $labels.name }} does not fail over, for the reason {{ $labels.reason }}
+          description: Its Failover condition has the cure.
+      - alert: FleetReplicasPending
+        expr: max by (namespace, name) (fleethub_spread_pending_replicas) > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: No cluster has room for {{ $value }} replicas of the spread {{ $labels.namespace }}/{{ $labels.name }}
+          description: Its Placed condition has the cause.
+      - alert: FleetUpdateRunStuck
+        expr: count by (namespace, name) (fleet_workload_update_run_status_last_timestamp_seconds{reason="UpdateRunStuck"})
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: The update run {{ $labels.name }} is stuck
+          description: Its Progressing condition names the stage and the clusters.
       - alert: FleetReconcilesFailing
         expr: sum by (job, controller) (rate(fleet_workload_reconcile_errors_total[5m])) > 0
         for: 15m
