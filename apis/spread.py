@@ -39,14 +39,7 @@ class Subset(Model):
     """Shown in the status."""
     cluster_selector: LabelSelector = LabelSelector()
     """The labels of its MemberClusters. Unset matches every cluster."""
-    max_replicas: (
-        Annotated[
-            int | str,
-            Schema(pattern="^(100|[0-9]{1,2})%$", maxLength=4),
-            Rule("type(self) == string || self >= 0", "maxReplicas must be 0 or more"),
-        ]
-        | None
-    ) = None
+    max_replicas: Annotated[int | str, Schema(pattern="^(100|[0-9]{1,2})%$", maxLength=4)] | None = None
     """For Subsets: a number, or a percentage of the replicas, rounded up. Unset means no limit."""
     weight: Annotated[Int32, Schema(minimum=0)] | None = None
     """For Weighted: its part of the replicas. Unset means 1."""
@@ -105,6 +98,11 @@ class ReplicaSpreadSpec(Model):
         tuple[Subset, ...],
         Schema(maxItems=100),
         Rule("self.all(a, self.exists_one(b, b.name == a.name))", "subsets[].name must be unique"),
+        # On the field itself, Kubernetes 1.30 finds this rule too costly and refuses the CRD.
+        Rule(
+            "self.all(s, !has(s.maxReplicas) || type(s.maxReplicas) == string || s.maxReplicas >= 0)",
+            "subsets[].maxReplicas must be 0 or more",
+        ),
         Rule(
             f"size({_PERCENTAGES}) == 0 || self.all(s, !has(s.maxReplicas) || type(s.maxReplicas) == string)",
             "subsets[].maxReplicas must be all numbers or all percentages",

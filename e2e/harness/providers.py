@@ -9,7 +9,7 @@ from e2e.harness.cluster import Cluster
 from e2e.harness.fleet import Fleet, HubOnlyFleet
 from e2e.harness.loop import entered, in_background, run
 from fleethub.local.agents import Agent
-from fleethub.local.binaries import install_binaries
+from fleethub.local.binaries import PACKAGES, install_binaries
 from fleethub.local.control_plane import ControlPlane
 from fleethub.local.directory import FleetDirectory
 from fleethub.local.errors import LocalFleetError
@@ -61,16 +61,22 @@ def hub_only_fleet(path: Path, hub_flags: Sequence[str]) -> Iterator[HubOnlyFlee
 
 
 @contextmanager
-def bare_cluster(path: Path, manifests: Sequence[Json], *, controllers: str) -> Iterator[Cluster]:
-    """`controllers` is the controller manager's flag of that name. Without any it is not started."""
+def bare_cluster(
+    path: Path, manifests: Sequence[Json], *, controllers: str, packages: tuple[str, ...] = PACKAGES
+) -> Iterator[Cluster]:
+    """`controllers` is the controller manager's flag of that name. Without any it is not started.
+
+    The API server comes from `packages`.
+    """
 
     async def start(directory: FleetDirectory) -> None:
         with directory.starting():
-            await install_binaries(print)
+            for each in (PACKAGES, packages):
+                await install_binaries(print, each)
             etcd = Etcd(directory)
             await etcd.start()
             plane = ControlPlane(directory, etcd, "bare")
-            await plane.start_api_server(manifests)
+            await plane.start_api_server(manifests, packages)
             if controllers:
                 await plane.start_controller_manager(controllers)
 

@@ -15,14 +15,14 @@ from fleethub.local.locks import try_lock
 PACKAGES = ("kubernetes-server 1.34.*", "kubernetes-client 1.34.*", "etcd ==3.4.16", "kubernetes-helm 4.2.*")
 
 
-def binaries() -> Path:
+def binaries(packages: tuple[str, ...] = PACKAGES) -> Path:
     """The folder of etcd, kube-apiserver, kube-controller-manager, kubectl and helm. Other pins give another one."""
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute()
-    return cache / "fleethub" / hashlib.sha256(repr(PACKAGES).encode()).hexdigest()[:8] / "bin"
+    return cache / "fleethub" / hashlib.sha256(repr(packages).encode()).hexdigest()[:8] / "bin"
 
 
-async def install_binaries(report: Callable[[str], None]) -> None:
-    prefix = binaries().parent
+async def install_binaries(report: Callable[[str], None], packages: tuple[str, ...] = PACKAGES) -> None:
+    prefix = binaries(packages).parent
     complete = prefix / "complete"
     if complete.exists():
         return
@@ -32,17 +32,17 @@ async def install_binaries(report: Callable[[str], None]) -> None:
         while not complete.exists():
             with try_lock(prefix.parent) as held:
                 if held and not complete.exists():
-                    await _install_afresh(prefix)
+                    await _install_afresh(prefix, packages)
                     complete.touch()
             await asyncio.sleep(0.1)  # another command may be installing
     except OSError as error:
         raise LocalFleetError(f"cannot write to {prefix}: {error.strerror}: set XDG_CACHE_HOME elsewhere") from error
 
 
-async def _install_afresh(prefix: Path) -> None:
+async def _install_afresh(prefix: Path, packages: tuple[str, ...]) -> None:
     shutil.rmtree(prefix, ignore_errors=True)  # what an interrupted install left
     try:
-        records = await rattler.solve(["conda-forge"], PACKAGES, virtual_packages=rattler.VirtualPackage.detect())
+        records = await rattler.solve(["conda-forge"], packages, virtual_packages=rattler.VirtualPackage.detect())
         await rattler.install(records, prefix, execute_link_scripts=False)
     except Exception as error:  # rattler's errors share no base class
         cause = " ".join(str(error).split())

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from fleethub.local.applying import apply_all
-from fleethub.local.binaries import binaries
+from fleethub.local.binaries import PACKAGES, binaries
 from fleethub.local.certificates import Authority
 from fleethub.local.directory import FleetDirectory
 from fleethub.local.etcd import Etcd
@@ -34,12 +34,12 @@ class ControlPlane:
         self.admin = Access(name, f"https://127.0.0.1:{self._port}", self._authority.certificate, user)
         self.credentials = Credentials(write_kubeconfig(directory.kubeconfig_of(name), self.admin))
 
-    async def start_api_server(self, manifests: Sequence[Json] = ()) -> None:
+    async def start_api_server(self, manifests: Sequence[Json] = (), packages: tuple[str, ...] = PACKAGES) -> None:
         """Returns once the manifests are applied and their CRDs are served."""
         serving = self._authority.issue("apiserver")
         self._api_server.start(
             [
-                binaries() / "kube-apiserver",
+                binaries(packages) / "kube-apiserver",
                 *self.etcd.flags_for(self.name),
                 "--bind-address=127.0.0.1",
                 f"--secure-port={self._port}",

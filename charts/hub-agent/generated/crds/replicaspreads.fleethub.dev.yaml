@@ -161,9 +161,6 @@ spec:
                       - type: string
                       pattern: ^(100|[0-9]{1,2})%$
                       maxLength: 4
-                      x-kubernetes-validations:
-                      - rule: type(self) == string || self >= 0
-                        message: maxReplicas must be 0 or more
                       description: 'For Subsets: a number, or a percentage of the replicas, rounded up. Unset means no limit.'
                     weight:
                       type: integer
@@ -176,6 +173,8 @@ spec:
                 x-kubernetes-validations:
                 - rule: self.all(a, self.exists_one(b, b.name == a.name))
                   message: subsets[].name must be unique
+                - rule: self.all(s, !has(s.maxReplicas) || type(s.maxReplicas) == string || s.maxReplicas >= 0)
+                  message: subsets[].maxReplicas must be 0 or more
                 - rule: size(self.filter(s, has(s.maxReplicas) && type(s.maxReplicas) == string)) == 0 || self.all(s, !has(s.maxReplicas)
                     || type(s.maxReplicas) == string)
                   message: subsets[].maxReplicas must be all numbers or all percentages
