@@ -107,7 +107,8 @@ class TestAnInstalledHub:
             assert "not currently held" in refusal(obj(RBAC, "Role", "more", "fleet-member-a", rules=rules))
             assert "cannot patch" in refusal(config_map("default"))
             assert "cannot patch" in refusal(obj(RBAC, "ClusterRole", "mine"))
-            assert "cannot create" in refusal(placement("mine"))
+            with pytest.raises(ApiError, match="cannot create"):
+                agent.create(placement("mine"))
             with pytest.raises(ApiError, match="only for members"):
                 agent.patch("Namespace", "default", {"metadata": {"labels": {"a": "b"}}}, subresource="status")
             for target in ("namespaces/default/pods/absent/exec?command=true&stdout=1", "nodes/absent/proxy/pods"):
