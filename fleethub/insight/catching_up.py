@@ -17,7 +17,10 @@ def lag_of(picture: Picture, name: Name, settings: HubSettings) -> str:
         return ""
     picked = {it.cluster: it for it in seen.bindings if it.picked}
     if picked and seen.releases(seen.latest, picked) != {cluster: Release.of(it) for cluster, it in picked.items()}:
-        return "The latest edits of its objects or overrides are not rolled out"
+        return (
+            "The latest edits of its objects or overrides are not rolled out, "
+            "or the hub runs with a --*-propagating-* flag that this command lacks"
+        )
     if any(it.replicas != it.spread.status.replicas for it in seen.spreads.workloads):
         return "The latest number of replicas is not divided"
     return ""
