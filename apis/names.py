@@ -5,6 +5,7 @@ PLACEMENT_GROUP = "placement.kubernetes-fleet.io"
 FLEETHUB_GROUP = "fleethub.dev"
 
 SYSTEM_NAMESPACE = "fleet-system"
+HUB_LEASE = "fleethub-hub"
 MEMBER_NAMESPACE_PREFIX = "fleet-member-"
 
 

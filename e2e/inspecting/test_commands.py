@@ -114,6 +114,20 @@ def test_yaml_is_read_as_kubectl_reads_it(fleet, tmp_path):
     assert [it.obj for it in documents_in(file.read_bytes(), "odd.yaml")] == [json.loads(theirs)]
 
 
+def test_a_hub_that_nobody_leads_is_pointed_out(fleet):
+    hub, lease = fleet.hub, ("Lease", "fleethub-hub", "fleet-system")
+    assert fleethub(hub, "status").stderr == ""
+    fleet.hub_process.kill()
+    long_over = {"renewTime": "2020-01-01T00:00:00.000000Z", "leaseDurationSeconds": 15}
+    hub.delete(*lease)
+    hub.create(obj("coordination.k8s.io/v1", *lease, spec=long_over))
+    try:
+        done = fleethub(hub, "status")
+    finally:
+        hub.delete(*lease)
+    assert done.returncode == 0 and done.stderr.startswith("fleethub: no hub agent has led for")
+
+
 def test_a_member_is_no_hub(fleet):
     done = attempt(fleet.members["member-1"].kubeconfig, *FLEETHUB, "status")
     assert done.returncode == 1 and "is no hub: choose the hub with --context" in done.stderr

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from apis.names import SYSTEM_NAMESPACE
+from apis.names import HUB_LEASE, SYSTEM_NAMESPACE
 from fleethub.cli.values import duration, member_name
 
 if TYPE_CHECKING:
@@ -106,7 +106,7 @@ def hub(
         )
     except ValueError as error:
         raise typer.BadParameter(str(error)) from error
-    serving = _serving(listen, namespace, None if no_leader_elect else "fleethub-hub", lease_seconds, log_level)
+    serving = _serving(listen, namespace, None if no_leader_elect else HUB_LEASE, lease_seconds, log_level)
     run_until_signalled(run_hub(Credentials(kubeconfig, context), serving, settings))
 
 

@@ -104,7 +104,14 @@ class Source:
             raise typer.BadParameter("it needs the fleet's objects: add -f", param_hint="--offline")
 
     def on_hub(self, action: Callable[["Client"], Awaitable[T]]) -> T:
-        return on_hub(self.kubeconfig, self.context, action)
+        from fleethub.leadership import missing_leader
+
+        async def warn_and_act(client: "Client") -> T:
+            if warning := await missing_leader(client):
+                print(f"fleethub: {warning}", file=sys.stderr)
+            return await action(client)
+
+        return on_hub(self.kubeconfig, self.context, warn_and_act)
 
     def as_it_is(self, listings: Sequence["Listing"], only: "Name | None" = None) -> "Picture":
         from fleethub.insight.settings import HubSettings

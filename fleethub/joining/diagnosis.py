@@ -14,7 +14,7 @@ _IMAGE_FAULTS = ("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "Inval
 _CURES = {
     "address mismatch": "Pass a --hub-url that the hub's certificate names",
     "Hostname mismatch": "Pass a --hub-url that the hub's certificate names",
-    "CERTIFICATE_VERIFY_FAILED": "Pass the CA of that address with --set config.hubCA=BASE64",
+    "CERTIFICATE_VERIFY_FAILED": "Check --hub-url. If it is the hub's, pass its CA with --set config.hubCA=BASE64",
     "cannot reach": "Pass a --hub-url that the member's pods can reach",
     "refuses these credentials": "Check that --hub-url leads to the cluster of --hub-context",
 }
@@ -80,6 +80,8 @@ def _pod_faults(pod: Json) -> Iterator[str]:
             )
         elif ended and not container.get("ready"):
             yield f"the container {container['name']} {_ending(ended)}"
+        elif "running" in state and not container.get("ready"):
+            yield f"the container {container['name']} runs {container['image']} and is not ready: see {_LOGS}"
 
 
 def _ending(ended: Json) -> str:

@@ -13,6 +13,7 @@ from fleethub.joining.objects import AGENT, SECRETS
 from fleethub.joining.pairing import Pairing, check_pairing, require_hub, stored_member
 from fleethub.joining.release import Release, join_values
 from fleethub.joining.waiting import until_clear
+from fleethub.leadership import missing_leader
 from kube.client import Client, connect
 from kube.connection import Credentials
 from kube.resource import DEPLOYMENTS, NAMESPACES, PODS, SERVICE_ACCOUNTS, Key, path
@@ -58,7 +59,8 @@ async def join(request: JoinRequest, report: Callable[[str], None]) -> None:
         async def in_the_way() -> str | None:
             pods = await member.items(PODS, AGENT.namespace, labels=f"app.kubernetes.io/name={AGENT.name}")
             deployment = await member.get(DEPLOYMENTS, AGENT)
-            return obstacle(await stored_member(hub, name), deployment, pods, earlier_heartbeat)
+            found = obstacle(await stored_member(hub, name), deployment, pods, earlier_heartbeat)
+            return found and (await missing_leader(hub) or found)
 
         await until_clear(in_the_way, request.timeout, f"{name} has not joined")
 
@@ -85,7 +87,7 @@ def _check_stored(stored: MemberCluster | None) -> None:
     if found.model_copy(update={"api_group": ""}).to_json() != objects.identity(stored.name).to_json():
         raise JoinError(
             f"the MemberCluster {stored.name} exists with another identity, the {found.kind} {found.name}: "
-            f"choose another name, or first run `fleethub leave {stored.name}`"
+            f"upgrade its agent with `helm upgrade`, choose another name, or first run `fleethub leave {stored.name}`"
         )
 
 

@@ -50,8 +50,11 @@ async def leave(
             await member.delete(LEASES, objects.AGENT_LEASE)
         elif pairing.foreign_agent:
             report(f"Its agent, the Deployment {objects.AGENT}, stays: uninstall it the way it was installed")
-        if objects.annotation(await member.get(SECRETS, objects.CREDENTIAL), objects.HUB_UID):
+        credential = await member.get(SECRETS, objects.CREDENTIAL)
+        if objects.annotation(credential, objects.HUB_UID):
             await member.delete(SECRETS, objects.CREDENTIAL)
+        elif credential:
+            report(f"The Secret {objects.CREDENTIAL} stays, since no join made it: delete it if it was the agent's")
         return registered or installed
 
 
@@ -70,7 +73,8 @@ async def _require_no_ordinals(hub: Client, name: str) -> None:
         names = some({workload.split("/", 2)[2] for workload in held})
         raise JoinError(
             f"{name} runs ordinals of the spread StatefulSet {names}, which would then run twice: "
-            f"first run `fleethub drain {name}`, or stop those pods and add --force"
+            "first scale it to 0 on the hub, or add --force to accept that. "
+            f"`fleethub drain {name} --context HUB` moves them, but deletes a placed Namespace with its volume claims"
         )
 
 

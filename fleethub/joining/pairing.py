@@ -33,10 +33,7 @@ async def check_pairing(name: str, hub: Client, member: Client) -> Pairing:
     pairing = Pairing(await _cluster_uid(hub), await _cluster_uid(member), foreign)
     other_name = _member_name(agent)
     if other_name not in (None, name):
-        raise JoinError(
-            f"this cluster already runs the agent of {other_name}: check --member-context, "
-            f"or first run `fleethub leave {other_name}`"
-        )
+        raise JoinError(f"this cluster already runs the agent of {other_name}: check the name and --member-context")
     if annotation(await member.get(SECRETS, CREDENTIAL), HUB_UID) not in (None, pairing.hub_uid):
         raise JoinError(
             "this cluster has joined another hub: check --hub-context, or first leave that hub. "

@@ -70,6 +70,7 @@ def test_the_hubs_view_is_told(stored, cause):
         ([pod(state={"waiting": {"reason": "ImagePullBackOff"}})], "cannot pull the image fleethub:1"),
         ([exited("fleethub: cannot reach it")], "exits: cannot reach it. Pass a --hub-url that the member's pods"),
         ([exited("cannot reach it: CERTIFICATE_VERIFY_FAILED IP address mismatch")], "the hub's certificate names"),
+        ([pod(state={"running": {}})], "the container member-agent runs fleethub:1 and is not ready"),
         ([exited(reason="OOMKilled")], "runs out of memory"),
         ([exited()], "exits: code 1. See `kubectl logs"),
     ],
