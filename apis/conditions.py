@@ -59,6 +59,11 @@ def find(conditions: Iterable[Condition], type_: str) -> Condition | None:
     return None
 
 
+def is_true(conditions: Iterable[Condition], type_: str) -> bool:
+    """Whichever generation it describes."""
+    return (condition := find(conditions, type_)) is not None and condition.status == "True"
+
+
 def current(conditions: Iterable[Condition], type_: str, generation: int) -> Condition | None:
     """The condition of this type, if it describes this generation."""
     found = find(conditions, type_)

@@ -77,6 +77,7 @@ NAMESPACED = Family(
     StagedUpdateStrategy,
     ApprovalRequest,
 )
+FAMILIES = (CLUSTER_SCOPED, NAMESPACED)
 
 
 def family_in(namespace: str) -> Family:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
-from apis.conditions import Conditions, find
+from apis.conditions import Conditions, is_true
 from apis.meta import AGE, Api, Column, Object, Time, condition_column
 from apis.model import Model, Rule, Schema
 from apis.names import PLACEMENT_GROUP
@@ -175,7 +175,7 @@ class UpdateRun(Object):
 
     @property
     def initialized(self) -> bool:
-        return (condition := find(self.status.conditions, "Initialized")) is not None and condition.status == "True"
+        return is_true(self.status.conditions, "Initialized")
 
     @property
     def finished(self) -> bool:

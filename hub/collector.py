@@ -8,7 +8,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from apis.binding import Binding
-from apis.conditions import Conditions, current, find
+from apis.conditions import current, find, is_true
 from apis.placement import Placement
 from hub.caches import Caches
 from hub.status.chain import stages_of
@@ -27,7 +27,7 @@ class FleetCollector(Collector):
         self._caches = caches
 
     def collect(self) -> Iterator[Metric]:
-        healthy = {it.name: _holds(it.status.conditions, "Healthy") for it in self._caches.members.values()}
+        healthy = {it.name: is_true(it.status.conditions, "Healthy") for it in self._caches.members.values()}
         members = GaugeMetricFamily("fleethub_member_healthy", "1 for a member that is Healthy.", labels=["name"])
         for name, value in healthy.items():
             members.add_metric([name], value)
@@ -93,10 +93,6 @@ class FleetCollector(Collector):
         return evictions
 
 
-def _holds(conditions: Conditions, type_: str) -> bool:
-    return (condition := find(conditions, type_)) is not None and condition.status == "True"
-
-
 def _cluster_counts(placement: Placement, bindings: Iterable[Binding], healthy: Mapping[str, bool]) -> dict[str, int]:
     """A silent member stays available as it last reported, so only `serving` falls when clusters die."""
     if not (counts := placement.status.clusters):
@@ -108,7 +104,7 @@ def _cluster_counts(placement: Placement, bindings: Iterable[Binding], healthy: 
         "available": counts.available,
         "up_to_date": counts.up_to_date,
         "delivered": len(delivered),
-        "serving": sum(_holds(it, "Available") or _holds(it, "DiffReported") for it in reported),
+        "serving": sum(is_true(it, "Available") or is_true(it, "DiffReported") for it in reported),
     }
 
 

@@ -5,28 +5,27 @@ from apis.admission.documents import WRITES, of_kinds, resources
 from apis.admission.guards import NEVER, TARGET, guard
 from apis.cluster import InternalMemberCluster, MemberCluster
 from apis.evictions import Eviction
-from apis.kinds import CLUSTER_SCOPED, NAMESPACED
+from apis.kinds import FAMILIES
 from apis.model import Json, Rule
 from apis.names import CLUSTER_GROUP, FLEETHUB_GROUP, PLACEMENT_GROUP, Finalizer
 from apis.placement import ClusterResourcePlacementStatus
 from apis.spread import ReplicaSpread
 from apis.work import Work
 
-_FAMILIES = (CLUSTER_SCOPED, NAMESPACED)
-_RECORDS = tuple(kind for it in _FAMILIES for kind in (it.policy_snapshot, it.resource_snapshot, it.binding))
+_RECORDS = tuple(kind for it in FAMILIES for kind in (it.policy_snapshot, it.resource_snapshot, it.binding))
 
 HUB_WRITES_OBJECT = (
     InternalMemberCluster,
     ClusterResourcePlacementStatus,
     *_RECORDS,
-    *(it.override_snapshot for it in _FAMILIES),
+    *(it.override_snapshot for it in FAMILIES),
 )
 # Not approval requests: people answer those through the status.
 HUB_WRITES_STATUS = (
     MemberCluster,
     ReplicaSpread,
     Eviction,
-    *(kind for it in _FAMILIES for kind in (it.placement, it.run)),
+    *(kind for it in FAMILIES for kind in (it.placement, it.run)),
     *_RECORDS,
 )
 

@@ -10,7 +10,7 @@ from apis import admission
 from apis.admission.fleet_objects import HUB_WRITES_OBJECT
 from apis.cluster import MemberCluster
 from apis.crd import custom_resource_definition
-from apis.kinds import CLUSTER_SCOPED, HUB_KINDS, MEMBER_KINDS, NAMESPACED
+from apis.kinds import FAMILIES, HUB_KINDS, MEMBER_KINDS
 from apis.meta import Object
 from apis.model import Json
 from apis.names import CLUSTER_GROUP, FLEETHUB_GROUP, PLACEMENT_GROUP
@@ -20,10 +20,9 @@ from fleethub.charts import Side, chart_path, release_name
 from fleethub.charts.values_table import values_table
 
 _OWN_GROUPS = (CLUSTER_GROUP, PLACEMENT_GROUP, FLEETHUB_GROUP)
-_FAMILIES = (CLUSTER_SCOPED, NAMESPACED)
-_MADE_BY_AGENTS = (*HUB_WRITES_OBJECT, Work, ClusterProfile, AppliedWork, *(it.approval for it in _FAMILIES))
+_MADE_BY_AGENTS = (*HUB_WRITES_OBJECT, Work, ClusterProfile, AppliedWork, *(it.approval for it in FAMILIES))
 # Users make these. The hub adds its finalizers, a member's name label, and the autoscaler's number of clusters.
-_AMENDED_BY_THE_HUB = (MemberCluster, *(kind for it in _FAMILIES for kind in (it.placement, it.override, it.run)))
+_AMENDED_BY_THE_HUB = (MemberCluster, *(kind for it in FAMILIES for kind in (it.placement, it.override, it.run)))
 _NOTICE = "Written by `make generate`. Do not edit."
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack
 
 from apis.cluster import MemberCluster
-from apis.conditions import find, some
+from apis.conditions import find, is_true, some
 from apis.meta import Stored
 from apis.names import member_namespace
 from apis.work import Work
@@ -35,13 +35,13 @@ async def leave(
         hub = await stack.enter_async_context(connect(hub_access))
         await require_hub(hub)
         if member_access is None:
-            if not force and _is_healthy(await stored_member(hub, name)):
-                await _require_no_ordinals(hub, name)
+            if not force:
+                await _require_no_ordinals(hub, name, reached=False)
             return await _leave_hub(hub, name, timeout, report)
         member, release = await stack.enter_async_context(connect(member_access)), Release(Helm(member_access))
         pairing = await check_pairing(name, hub, member)
         if not force:
-            await _require_no_ordinals(hub, name)
+            await _require_no_ordinals(hub, name, reached=True)
         installed = bool(await release.values())
         registered = await _leave_hub(hub, name, timeout, report)
         if installed:
@@ -58,14 +58,10 @@ async def leave(
         return registered or installed
 
 
-def _is_healthy(stored: MemberCluster | None) -> bool:
-    return bool(stored and (healthy := find(stored.status.conditions, "Healthy")) and healthy.status == "True")
-
-
-async def _require_no_ordinals(hub: Client, name: str) -> None:
-    """Its pods stay, and the hub would start pods of the same names elsewhere."""
+async def _require_no_ordinals(hub: Client, name: str, *, reached: bool) -> None:
+    """A member that is up keeps its pods, and the hub would start pods of the same names elsewhere."""
     stored = await stored_member(hub, name)
-    if stored is None or stored.deleting:
+    if stored is None or stored.deleting or not (reached or is_true(stored.status.conditions, "Healthy")):
         return
     works = map(Stored.model_validate, await hub.items(Work.api, member_namespace(name), metadata_only=True))
     held = {workload for work in works for workload, share in shares_in(work.metadata).items() if share.holdings}

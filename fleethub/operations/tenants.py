@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from apis.binding import Binding
-from apis.kinds import CLUSTER_SCOPED, NAMESPACED, family_in
+from apis.kinds import FAMILIES, family_in
 from apis.meta import Stored
 from apis.names import Label, member_namespace
 from apis.placement import Placement
@@ -53,14 +53,14 @@ def title(placement: Key) -> str:
 async def tenants_of(client: Client, cluster: str) -> dict[Key, Tenant]:
     """Bindings are read before Works, so a placement that is on its way out is seen in one of the two."""
     tenants: dict[Key, Tenant] = defaultdict(Tenant)
-    for family in (CLUSTER_SCOPED, NAMESPACED):
+    for family in FAMILIES:
         for stored in await client.items(family.binding.api):
             if stored["spec"]["targetCluster"] == cluster:
                 binding = family.binding.model_validate(stored)
                 tenants[Key(binding.metadata.namespace, _parent(binding))].bindings.append(binding)
     for work in map(WorkRecord.of, await client.items(Work.api, member_namespace(cluster))):
         tenants[Key(work.metadata.labels.get(Label.PLACEMENT_NAMESPACE, ""), _parent(work))].works.append(work)
-    for family in (CLUSTER_SCOPED, NAMESPACED):
+    for family in FAMILIES:
         for stored in await client.items(family.placement.api) if tenants else ():
             if tenant := tenants.get(Key(stored["metadata"].get("namespace", ""), stored["metadata"]["name"])):
                 tenant.placement = family.placement.model_validate(stored)

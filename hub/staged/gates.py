@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from apis.conditions import Verdict, find
+from apis.conditions import Verdict, find, is_true
 from apis.durations import parse_duration
 from apis.kinds import family_in
 from apis.meta import ObjectMeta
@@ -86,7 +86,7 @@ class Gates:
 
 
 def holds_acceptance(request: Approval) -> bool:
-    return (accepted := find(request.status.conditions, "ApprovalAccepted")) is not None and accepted.status == "True"
+    return is_true(request.status.conditions, "ApprovalAccepted")
 
 
 def is_open(status: TaskStatus) -> bool:

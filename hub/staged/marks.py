@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TypeVar
 
-from apis.conditions import Status, Verdict, find, stamp
+from apis.conditions import Status, Verdict, is_true, stamp
 from apis.staged import ClusterUpdate, StageStatus, TaskStatus, UpdateRunStatus
 
 Marked = TypeVar("Marked", UpdateRunStatus, StageStatus, ClusterUpdate, TaskStatus)
 
 
 def holds(entry: Marked, type_: str) -> bool:
-    return (condition := find(entry.conditions, type_)) is not None and condition.status == "True"
+    return is_true(entry.conditions, type_)
 
 
 def in_flight(cluster: ClusterUpdate) -> bool:

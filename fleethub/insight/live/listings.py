@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from apis.cluster import MemberCluster
-from apis.kinds import CLUSTER_SCOPED, NAMESPACED, Family, family_in
+from apis.kinds import CLUSTER_SCOPED, FAMILIES, NAMESPACED, Family, family_in
 from apis.meta import Api
 from apis.names import Label
 from apis.spread import ReplicaSpread
@@ -22,7 +22,7 @@ class Listing(NamedTuple):
 
 
 def _families(namespace: str) -> tuple[Family, ...]:
-    return (NAMESPACED,) if namespace else (CLUSTER_SCOPED, NAMESPACED)
+    return (NAMESPACED,) if namespace else FAMILIES
 
 
 def for_status(namespace: str = "", name: str = "") -> list[Listing]:
@@ -53,7 +53,7 @@ def for_rendering(placement: Name) -> list[Listing]:
     return [
         *for_explaining(placement),
         Listing(snapshots, placement.namespace, owned, metadata_only=True),
-        *(Listing(it.override_snapshot.api, placement.namespace, optional=True) for it in (CLUSTER_SCOPED, NAMESPACED)),
+        *(Listing(it.override_snapshot.api, placement.namespace, optional=True) for it in FAMILIES),
     ]
 
 
